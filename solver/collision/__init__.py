@@ -1,0 +1,1 @@
+"""Internal: from colliders to persistent contact points."""

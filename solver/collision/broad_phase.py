@@ -1,0 +1,143 @@
+"""Finds the pairs of colliders that may touch. Padded boxes keep the list valid for several steps."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
+from ..jit import Array, helper, kernel
+from ..math.rotations import compose, rotate
+from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
+from .records import MESH, PATCHES_PER_MESH_CONTACT, PLANE, POINTS_PER_PATCH, Bounds, Collider, Contact, ContactPoint, TreeNode
+from .support import extent
+from .tree import next_overlap
+
+_PADDING_SECONDS = 1 / 50
+_PADDING_SHARE = 0.15
+
+
+class PairFilter(NamedTuple):
+    # Row-major over filter classes, and sorted keys of the form low body · body count + high body.
+    classes_collide: Array[bool]
+    class_count: int
+    excluded_bodies: Array[int]
+
+
+@helper
+def resting_margin(size: float, clock: Clock) -> float:
+    """The gap that bodies at rest could close in one substep, once other contacts push on them."""
+    return 0.02 * size + 2.0 * REFERENCE_GRAVITY * clock.substep * clock.substep
+
+
+@helper
+def _swept_box(collider: Collider, travel: Vec3, padding: float) -> tuple[Vec3, Vec3]:
+    half = extent(collider, collider.orientation) + ONES * padding
+    return collider.position - half + lowest(travel, ZERO), collider.position + half + highest(travel, ZERO)
+
+
+@kernel
+def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clock, bounds: Array[Bounds]) -> bool:
+    """If any collider is leaving its padded box, pad them all anew, list them in `bounds` and return True."""
+    has_left = False
+    for index in range(len(colliders)):
+        collider = colliders[index]
+        body = bodies[collider.body]
+        collider.position = body.position + rotate(body.orientation, collider.local_position)
+        collider.orientation = compose(body.orientation, collider.local_orientation)
+        turn = min(2.0, length(body.spin) * clock.substep)
+        collider.swing = turn * (collider.reach + length(collider.local_position))
+        if collider.kind != PLANE and not has_left:
+            padding = collider.swing + (resting_margin(collider.thickness, clock) if body.may_be_dynamic else 0.0)
+            lower, upper = _swept_box(collider, body.velocity * clock.substep, padding)
+            has_left = not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper))
+    if not has_left:
+        return False
+    substeps_ahead = max(2.0, _PADDING_SECONDS / clock.substep)
+    for index in range(len(colliders)):
+        collider = colliders[index]
+        body = bodies[collider.body]
+        travel = body.velocity * (clock.substep * substeps_ahead)
+        padding = max(collider.swing, min(collider.swing * substeps_ahead, collider.reach)) + 0.1 * length(travel)
+        if body.may_be_dynamic:
+            padding += _PADDING_SHARE * collider.thickness + resting_margin(collider.thickness, clock)
+        lower, upper = _swept_box(collider, travel, padding if collider.kind != PLANE else 1e30)
+        collider.padded_lower, collider.padded_upper = lower, upper
+        bounds[index].lower, bounds[index].upper, bounds[index].item = lower, upper, index
+    return True
+
+
+@helper
+def _may_collide(a: Collider, b: Collider, bodies: Array[Rigid], allowed: PairFilter) -> bool:
+    if a.rank <= b.rank or a.body == b.body or b.kind >= PLANE:
+        return False
+    if not (bodies[a.body].may_be_dynamic or bodies[b.body].may_be_dynamic):
+        return False
+    if not allowed.classes_collide[a.filter_class * allowed.class_count + b.filter_class]:
+        return False
+    key = min(a.body, b.body) * len(bodies) + max(a.body, b.body)
+    low, high = 0, len(allowed.excluded_bodies)
+    while low < high:
+        middle = (low + high) // 2
+        if allowed.excluded_bodies[middle] == key:
+            return False
+        if allowed.excluded_bodies[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return True
+
+
+@helper
+def _begin_contact(contact: Contact, a: Collider, b: Collider) -> None:
+    contact.body_a, contact.body_b = a.body, b.body
+    contact.point_count = 0
+    contact.is_detected = contact.is_solved_directly = False
+    contact.lasting_force = 0.0
+    contact.size = min(a.thickness, b.thickness)
+    contact.friction = math.sqrt(a.friction * b.friction)
+    contact.restitution = max(a.restitution, b.restitution)
+
+
+@kernel
+def find_pairs(
+    bodies: Array[Rigid],
+    colliders: Array[Collider],
+    nodes: Array[TreeNode],
+    allowed: PairFilter,
+    old_contacts: Array[Contact],
+    old_points: Array[ContactPoint],
+    contacts: Array[Contact],
+    points: Array[ContactPoint],
+) -> tuple[int, int]:
+    """List the pairs, carrying known ones over. Returns the room needed; with less, nothing else changes."""
+    count = point_count = 0
+    for index_b in range(len(colliders)):
+        b = colliders[index_b]
+        leaf = next_overlap(nodes, 0, 0, b.padded_lower, b.padded_upper) if b.kind < PLANE else -1
+        while leaf >= 0:
+            index_a = nodes[leaf].item
+            a = colliders[index_a]
+            leaf = next_overlap(nodes, 0, leaf + 1, b.padded_lower, b.padded_upper)
+            if not _may_collide(a, b, bodies, allowed):
+                continue
+            room = POINTS_PER_PATCH * (PATCHES_PER_MESH_CONTACT if a.kind == MESH else 1)
+            if count < len(contacts) and point_count + room <= len(points):
+                contact = contacts[count]
+                _begin_contact(contact, a, b)
+                for old in range(b.first_contact, b.first_contact + b.contact_count):
+                    if old_contacts[old].collider_a == index_a:
+                        contacts[count] = old_contacts[old]
+                        for point in range(contact.point_count):
+                            points[point_count + point] = old_points[contact.first_point + point]
+                contact.collider_a, contact.collider_b, contact.first_point = index_a, index_b, point_count
+            count += 1
+            point_count += room
+    if count <= len(contacts) and point_count <= len(points):
+        for index in range(len(colliders)):
+            colliders[index].contact_count = 0
+        for index in range(count - 1, -1, -1):
+            b = colliders[contacts[index].collider_b]
+            b.first_contact = index
+            b.contact_count += 1
+    return count, point_count

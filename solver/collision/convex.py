@@ -1,0 +1,81 @@
+"""Narrow phase for a convex shape against another, or against a plane."""
+
+from __future__ import annotations
+
+import math
+
+from ..jit import Array, helper, kernel
+from ..math.rotations import rotate, unrotate
+from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, highest, length, lowest, with_lane
+from .clipping import Scratch, add_candidate, clip_faces, face_of_b
+from .manifold import replace_points, thin_out
+from .records import BOX, MESH, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry
+from .separation import best_separation
+from .support import support_point
+
+
+@helper
+def _from_box(half: Vec3, point: Vec3) -> tuple[Vec3, float]:
+    """The way from a box to a point, and how far it is; negative inside."""
+    offset = point - highest(-half, lowest(half, point))
+    distance = length(offset)
+    if distance > 1e-12:
+        return offset / distance, distance
+    depth = abs(point) - half
+    axis = 0 if depth.x >= max(depth.y, depth.z) else 1 if depth.y >= depth.z else 2
+    return with_lane(ZERO, axis, math.copysign(1.0, point[axis])), depth[axis]
+
+
+@helper
+def _collide_plane(b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
+    tip = support_point(b, geometry.vertices, unrotate(pair.orientation, -Z_AXIS))
+    tip = pair.position + rotate(pair.orientation, tip)
+    pair.normal, pair.separation = Z_AXIS, tip.z - b.rounding
+    corner_count = face_of_b(b, pair, geometry, Z_AXIS, scratch.face_b)[0]
+    found, lowest_corner = 0, math.inf
+    for index in range(corner_count):
+        corner = scratch.face_b[index] - Z_AXIS * b.rounding
+        lowest_corner = min(lowest_corner, corner.z)
+        if corner.z <= pair.margin:
+            found = add_candidate(scratch.found, found, corner, Z_AXIS, corner.z)
+    if pair.separation <= min(pair.margin, lowest_corner - 1e-3 * pair.size):
+        found = add_candidate(scratch.found, found, tip - Z_AXIS * b.rounding, Z_AXIS, pair.separation)
+    return found
+
+
+@helper
+def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
+    if a.kind == PLANE:
+        return _collide_plane(b, pair, geometry, scratch)
+    normal, distance = _from_box(a.half_size, pair.position)
+    # The cores of spheres and capsules are boxes too, so against a sphere this is already exact.
+    if b.kind == SPHERE and a.kind <= BOX:
+        pair.normal, pair.separation = normal, distance - a.rounding - b.rounding
+        if pair.separation > pair.margin:
+            return 0
+        return add_candidate(scratch.found, 0, add_scaled(pair.position, -b.rounding, normal), normal, pair.separation)
+    guess = pair.normal if pair.is_detected else normal
+    normal, separation, witness = best_separation(a, b, pair, geometry.vertices, guess)
+    pair.normal, pair.separation = normal, separation
+    if separation > pair.margin:
+        return 0
+    return clip_faces(a, b, pair, geometry, scratch, normal, separation, witness, True)
+
+
+@kernel
+def collide_convex(
+    colliders: Array[Collider],
+    geometry: Geometry,
+    contacts: Array[Contact],
+    points: Array[ContactPoint],
+    stale: Array[int],
+    stale_count: int,
+    scratch: Scratch,
+) -> None:
+    for index in range(stale_count):
+        pair = contacts[stale[index]]
+        a, b = colliders[pair.collider_a], colliders[pair.collider_b]
+        if a.kind != MESH:
+            found = thin_out(scratch.found, 0, _collide_pair(a, b, pair, geometry, scratch), pair.size)
+            replace_points(pair, points, scratch.found, found, scratch.old_points)
+            pair.is_detected = True

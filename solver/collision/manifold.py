@@ -1,0 +1,83 @@
+"""Thins candidates to the few that carry a body, and makes them a contact's points."""
+
+from __future__ import annotations
+
+import math
+
+from ..jit import Array, helper
+from ..math.rotations import unrotate
+from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot
+from .records import POINTS_PER_PATCH, Candidate, Contact, ContactPoint
+
+# Among equally deep points the first is the one furthest this way, so the choice does not flicker.
+_TIE_BREAK = Vec3(0.71e-4, 0.53e-4, 0.46e-4)
+
+
+@helper
+def _worth(candidates: Array[Candidate], first: int, kept: int, candidate: Candidate) -> float:
+    """Depth for the first point, then the squared distance or the area that it would add."""
+    if kept == 0:
+        return dot(candidate.point, _TIE_BREAK) - candidate.gap
+    normal, start = candidates[first].normal, candidates[first].point
+    offset = candidate.point - start
+    if kept == 1:
+        return dot(offset, offset)
+    edge = candidates[first + 1].point - start
+    area = dot(cross(edge, offset), normal)
+    if kept == 2:
+        return abs(area)
+    other_edge = candidates[first + 2].point - start
+    outside = -math.copysign(1.0, dot(cross(edge, other_edge), normal))
+    second_area = dot(cross(other_edge - edge, offset - edge), normal)
+    return max(outside * area, outside * second_area, outside * dot(cross(offset, other_edge), normal))
+
+
+@helper
+def thin_out(candidates: Array[Candidate], first: int, count: int, size: float) -> int:
+    """Move the deepest point and those that span the largest area to the front. Returns how many."""
+    for kept in range(min(count, POINTS_PER_PATCH)):
+        best, best_worth = -1, -math.inf if kept == 0 else 1e-5 * size * size
+        for index in range(first + kept, first + count):
+            worth = _worth(candidates, first, kept, candidates[index])
+            if worth > best_worth:
+                best, best_worth = index, worth
+        if best < 0:
+            return kept
+        chosen, other = candidates[best], candidates[first + kept]
+        chosen.point, other.point = other.point, chosen.point
+        chosen.normal, other.normal = other.normal, chosen.normal
+        chosen.gap, other.gap = other.gap, chosen.gap
+    return min(count, POINTS_PER_PATCH)
+
+
+@helper
+def replace_points(
+    contact: Contact, points: Array[ContactPoint], found: Array[Candidate], count: int, old_points: Array[ContactPoint]
+) -> None:
+    """Each old point hands its force to the nearest new one, so the total survives any change of points."""
+    old_count = contact.point_count
+    for index in range(old_count):
+        old_points[index] = points[contact.first_point + index]
+    contact.point_count = count
+    contact.is_new = old_count == 0
+    for index in range(count):
+        point, candidate = points[contact.first_point + index], found[index]
+        point.local_normal = candidate.normal
+        point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
+        point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
+        point.normal_force = point.rebound = point.next_rebound = 0.0
+        point.friction_force = ZERO
+        point.is_sliding = True
+    for old_index in range(old_count):
+        old = old_points[old_index]
+        heir, least = -1, math.inf
+        for index in range(contact.first_point, contact.first_point + count):
+            offset = points[index].local_b - old.local_b
+            if dot(offset, offset) < least and dot(points[index].local_normal, old.local_normal) > 0.7:
+                heir, least = index, dot(offset, offset)
+        if heir >= 0:
+            point = points[heir]
+            point.normal_force += old.normal_force
+            point.friction_force += old.friction_force
+            point.rebound = max(point.rebound, old.rebound)
+            point.is_sliding = old.is_sliding

@@ -1,0 +1,320 @@
+"""The direct solver: an active-set Newton method over each island's rows."""
+
+from __future__ import annotations
+
+import math
+
+from ..jit import Array, Record, helper, kernel
+from ..math.rotations import clamp, rotate, unrotate
+from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, dot, length
+from .added_inertia import damping_loss, inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
+from .factorisation import assemble, factorise, substitute
+from .friction import begin_friction, capacity, finish_friction, lawful_impulse, linearise_friction
+from .inertia import gyroscopic_rate, look_ahead
+from .islands import Island
+from .ordering import Matrix
+from .row_laws import begin_row, is_bounded, linearise, pivot, rigid_compliance
+from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, lookahead_rate, row_rate
+from .state import REFERENCE_GRAVITY, Clock, Rigid
+
+# A substep calls START once, REFINE until it reports no work, and FINISH if it is accepted.
+START, REFINE, FINISH = range(3)
+
+_NEWTON_FRICTION_SOLVES = 6
+_LOOSENING_SOLVES = 12
+_MAX_SOLVES = 24
+# Shares of the island's largest radius: the error that counts as solved, and one that is too large.
+_POSITION_TOLERANCE = 5e-6
+_ACCEPTABLE_ERROR = 2e-4
+# The share of an island's kinetic energy that added inertia may take in a second.
+_ACCEPTABLE_LOSS_RATE = 4e-3
+_ACCEPTABLE_TURN = 0.2
+_MAX_LOAD_OVER_WEIGHT = 1e4
+
+
+class Report(Record):
+    # Above 1, a shorter substep is called for.
+    strain: float
+    factorisations: int
+
+
+@helper
+def _least_mass(bodies: Array[Rigid], system: Rows, block: Block) -> float:
+    least = math.inf
+    for slot in range(block.first_slot, block.first_slot + block.slot_count):
+        if bodies[system.slots[slot].body].is_dynamic:
+            least = min(least, bodies[system.slots[slot].body].mass)
+    return least
+
+
+@helper
+def _measure_load(system: Rows, island: Island) -> None:
+    """The island's weight, or what its springs and limited motors push with, if that is more."""
+    weight = island.load = island.mass * REFERENCE_GRAVITY
+    index = island.first_block
+    while index >= 0 and not system.blocks[index].is_contact:
+        block = system.blocks[index]
+        index = block.next_in_island
+        for row_index in range(block.first_row, block.first_row + block.row_count):
+            row = system.rows[row_index]
+            if row.law == SPRING or (row.law == DRIVE and is_bounded(row)):
+                force = abs(row.force) / (block.size if row.is_angular else 1.0)
+                island.load = clamp(force, island.load, _MAX_LOAD_OVER_WEIGHT * weight)
+
+
+@helper
+def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> None:
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        node.free = Vec6(body.velocity, body.spin)
+        node.added_inertia = inertia_for(body, body.held_stiffness, clock)
+    _measure_load(system, island)
+    island.needs_recovery = False
+    index = island.first_block
+    while index >= 0:
+        block = system.blocks[index]
+        index = block.next_in_island
+        linear, angular = rigid_compliance(island, block, False), rigid_compliance(island, block, True)
+        for place in range(block.row_count):
+            row = system.rows[block.first_row + place]
+            row.weight = row.offset = row.impulse = row.curvature = row.recovery = 0.0
+            if row.law == OFF:
+                continue
+            row.rate = lookahead_rate(bodies, system, block, place)
+            if row.law < GRIP:
+                if not block.is_contact:
+                    row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
+                begin_row(row, block, angular if row.is_angular else linear, row.rate, clock)
+                island.needs_recovery |= row.recovery != 0.0
+            elif row.law == GRIP_ACROSS:
+                stop, grip = system.rows[block.first_row + place - 2], system.rows[block.first_row + place - 1]
+                resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
+                begin_friction(stop, grip, row, block.size, resting, clock)
+
+
+# Newton's method on g(q ⊕ h v) = 0 with the old factors: the rate of a row is J v + curvature,
+#   curvature = (g(q ⊕ h v̂) − g(q))/h − J v̂,   v̂ the last solution.
+# The gyroscopic torque is taken at the mean of the old and the solved spin, where it does no work.
+@helper
+def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> float:
+    """Take in what has changed since the last solve. Returns the position error that this amounts to."""
+    error = 0.0
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        change = Vec6(body.velocity, body.spin) - node.solved
+        mean_spin = (body.last_spin + body.spin) * 0.5
+        if length(mean_spin) * clock.kick < 1.0:
+            rate = gyroscopic_rate(body.inertia, unrotate(body.orientation, mean_spin))
+            gyroscopic_spin = rotate(body.orientation, rate) * clock.kick
+            change += Vec6(ZERO, gyroscopic_spin - body.gyroscopic_spin)
+            body.gyroscopic_spin = gyroscopic_spin
+        node.free += change
+        node.solved = Vec6(body.velocity, body.spin)
+        error = max(error, length(change.linear) + length(change.angular) * body.radius)
+    index = island.first_block
+    while index >= 0 and not system.blocks[index].is_contact:
+        block = system.blocks[index]
+        index = block.next_in_island
+        for place in range(block.row_count):
+            row = system.rows[block.first_row + place]
+            if row.law == OFF:
+                continue
+            curvature = (row.next_violation - row.violation) / clock.substep - row.rate
+            if row.weight > 0.0:
+                error = max(error, abs(curvature - row.curvature) * (block.size if row.is_angular else 1.0))
+            row.curvature = curvature
+            linearise(row, clock)
+    return error * clock.substep
+
+
+@helper
+def _evaluate(bodies: Array[Rigid], system: Rows, block: Block) -> None:
+    """The rows' rates at the present velocities, and the impulses that their models give."""
+    for place in range(block.row_count):
+        row = system.rows[block.first_row + place]
+        if row.law == OFF:
+            continue
+        row.rate = row_rate(bodies, system, block, place)
+        row.impulse = row.offset - row.weight * row.rate
+        if row.law == GRIP_ACROSS:
+            grip = system.rows[block.first_row + place - 1]
+            row.impulse -= row.coupling * grip.rate
+            grip.impulse -= row.coupling * row.rate
+
+
+# H Δv = M (v_free − v) + A (ω̄ − ω) + Jᵀ λ(v)
+@helper
+def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix) -> None:
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        turning = body.inertia * unrotate(body.orientation, node.free.angular - body.spin)
+        if dot(node.added_inertia, node.added_inertia) > 0.0:
+            turning += node.added_inertia * (smooth_spin(body, node) - unrotate(body.orientation, body.spin))
+        node.residual = Vec6((node.free.linear - body.velocity) * body.mass, rotate(body.orientation, turning))
+    index = island.first_block
+    while index >= 0:
+        block = system.blocks[index]
+        index = block.next_in_island
+        _evaluate(bodies, system, block)
+        for slot in range(block.slot_count):
+            node = matrix.nodes[system.slots[block.first_slot + slot].body]
+            residual = node.residual
+            for place in range(block.row_count):
+                entry = system.jacobian[block.first_entry + place * block.slot_count + slot]
+                residual = add_scaled(residual, system.rows[block.first_row + place].impulse, entry)
+            if bodies[system.slots[block.first_slot + slot].body].is_dynamic:
+                node.residual = residual
+    substitute(island, matrix)
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        body.velocity += node.residual.linear
+        body.spin += node.residual.angular
+
+
+@helper
+def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock, may_loosen: bool) -> bool:
+    """Pivot the rows that break their bounds. Returns whether all were right, friction included."""
+    is_right = True
+    island_error = island_capacity = 0.0
+    index = island.first_block
+    while index >= 0:
+        block = system.blocks[index]
+        index = block.next_in_island
+        _evaluate(bodies, system, block)
+        resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
+        error = block_capacity = 0.0
+        for place in range(block.first_row, block.first_row + block.row_count):
+            row = system.rows[place]
+            if row.law == GRIP:
+                stop, across = system.rows[place - 1], system.rows[place + 1]
+                error += length(lawful_impulse(stop, row, across) - Vec3(row.impulse, across.impulse, 0.0))
+                block_capacity += capacity(stop, row) + 1e-2 * resting
+            elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, 1e-5 * resting, may_loosen):
+                is_right = False
+        # The island's sum alone would overlook a light body on a heavy machine.
+        is_right &= error <= 0.1 * block_capacity
+        island_error += error
+        island_capacity += block_capacity
+    return is_right and island_error <= 5e-3 * island_capacity
+
+
+@helper
+def _revise_friction(system: Rows, island: Island, clock: Clock, theta: float) -> None:
+    index = island.first_block
+    while index >= 0:
+        block = system.blocks[index]
+        index = block.next_in_island
+        for place in range(block.first_row, block.first_row + block.row_count):
+            if system.rows[place].law == GRIP:
+                stop, grip, across = system.rows[place - 1], system.rows[place], system.rows[place + 1]
+                linearise_friction(stop, grip, across, block.size, clock, theta)
+
+
+@helper
+def _solve(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, is_factorised: bool) -> int:
+    """Returns the number of factorisations."""
+    factorisations = 0
+    for solves in range(1, _MAX_SOLVES + 1):
+        if not is_factorised:
+            assemble(bodies, system, island, matrix)
+            factorise(bodies, island, matrix)
+            factorisations += 1
+        _solve_linear(bodies, system, island, matrix)
+        is_right = _check_rows(bodies, system, island, clock, solves < _LOOSENING_SOLVES)
+        if not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
+            break
+        _revise_friction(system, island, clock, 0.999 if solves < _NEWTON_FRICTION_SOLVES else 0.0)
+        is_factorised = False
+    else:
+        # The models have moved on, and a later pass must find factors that match them.
+        assemble(bodies, system, island, matrix)
+        factorise(bodies, island, matrix)
+    return factorisations
+
+
+@helper
+def _strain(bodies: Array[Rigid], island: Island, matrix: Matrix, clock: Clock, error: float) -> float:
+    loss = fastest_spin = 0.0
+    energy = 1e-3 * island.load * island.largest_radius
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        spin = unrotate(body.orientation, body.spin)
+        energy += 0.5 * (body.mass * dot(body.velocity, body.velocity) + dot(body.inertia * spin, spin))
+        # Next to what contacts dissipate, this loss is not worth a shorter substep.
+        if not island.has_contacts:
+            loss += damping_loss(body, node)
+        if body.is_jointed:
+            fastest_spin = max(fastest_spin, length(spin))
+    # Each is in proportion to the substep.
+    return max(
+        math.sqrt(error / (_ACCEPTABLE_ERROR * island.largest_radius)),
+        math.sqrt(loss / (_ACCEPTABLE_LOSS_RATE * energy * clock.substep)),
+        fastest_spin * clock.substep / _ACCEPTABLE_TURN,
+    )
+
+
+@helper
+def _keep_forces(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> None:
+    """Store the solution, and turn the rows' targets to those that also remove large violations."""
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        keep_added_inertia(body, node)
+        node.solved = Vec6(body.velocity, body.spin)
+    index = island.first_block
+    while index >= 0:
+        block = system.blocks[index]
+        index = block.next_in_island
+        for place in range(block.first_row, block.first_row + block.row_count):
+            row = system.rows[place]
+            if row.law == OFF:
+                row.force = 0.0
+            elif row.law == GRIP:
+                finish_friction(system.rows[place - 1], row, system.rows[place + 1], clock)
+            elif row.law < GRIP:
+                limit = row.max_force if row.bound > 0 else row.min_force
+                row.force = limit if row.bound else clamp(row.impulse / clock.kick, row.min_force, row.max_force)
+                if row.recovery != 0.0:
+                    row.target += row.recovery
+                    linearise(row, clock)
+
+
+@kernel
+def solve_directly(
+    bodies: Array[Rigid],
+    system: Rows,
+    islands: Array[Island],
+    island_count: int,
+    matrix: Matrix,
+    clock: Clock,
+    stage: int,
+    report: Report,
+) -> bool:
+    """Returns whether any island had to be solved."""
+    has_solved = False
+    report.strain = 0.0
+    for index in range(island_count):
+        island = islands[index]
+        if island.node_count == 0:
+            continue
+        if stage == START:
+            _start(bodies, system, island, matrix, clock)
+        elif stage == REFINE:
+            error = _update(bodies, system, island, matrix, clock)
+            report.strain = max(report.strain, _strain(bodies, island, matrix, clock, error))
+            if error < _POSITION_TOLERANCE * island.largest_radius:
+                continue
+        else:
+            _keep_forces(bodies, system, island, matrix, clock)
+            if not island.needs_recovery:
+                continue
+        report.factorisations += _solve(bodies, system, island, matrix, clock, stage != START)
+        has_solved = True
+        for place in range(island.first_node, island.first_node + island.node_count):
+            body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+            if stage == FINISH:
+                body.drift, body.drift_spin = body.velocity - node.solved.linear, body.spin - node.solved.angular
+                body.velocity, body.spin = node.solved.linear, node.solved.angular
+            else:
+                node.solved = Vec6(body.velocity, body.spin)
+                look_ahead(body, body.velocity, body.spin, clock.substep)
+    return has_solved

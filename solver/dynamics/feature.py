@@ -1,0 +1,38 @@
+"""The interface between the core and a feature such as joints."""
+
+from __future__ import annotations
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator
+from typing import TYPE_CHECKING, Any, ClassVar
+
+from ..jit.functions import Kernel
+
+if TYPE_CHECKING:
+    from ..model import Model
+    from .world import World
+
+
+class Feature(ABC):
+    """Built once from the model, when it adds its blocks of rows to the world."""
+
+    kernels: ClassVar[tuple[Kernel[..., Any], ...]]
+
+    @staticmethod
+    @abstractmethod
+    def is_used_by(model: Model) -> bool: ...
+
+    @abstractmethod
+    def __init__(self, model: Model, world: World) -> None: ...
+
+    @abstractmethod
+    def state(self) -> Iterator[Any]:
+        """The arrays that a snapshot must hold."""
+
+    @abstractmethod
+    def write_rows(self) -> None:
+        """Describe the rows at the bodies' poses, and then do as `look_ahead`. A substep may be tried again."""
+
+    @abstractmethod
+    def look_ahead(self) -> None:
+        """Set the rows' `next_violation` from the bodies' next poses."""

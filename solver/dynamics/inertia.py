@@ -1,0 +1,33 @@
+"""Products with a body's inertia."""
+
+from __future__ import annotations
+
+from ..jit import helper
+from ..math.rotations import rotate, turned, unrotate
+from ..math.vectors import Quat, Vec3, Vec6, add_scaled, cross
+from .state import Rigid
+
+
+@helper
+def along_axes(orientation: Quat, factors: Vec3, vector: Vec3) -> Vec3:
+    """R · diag(factors) · Rᵀ · vector."""
+    return rotate(orientation, factors * unrotate(orientation, vector))
+
+
+@helper
+def spin_from(body: Rigid, angular_impulse: Vec3) -> Vec3:
+    spin = add_scaled(body.inverse_inertia_x * angular_impulse.x, angular_impulse.y, body.inverse_inertia_y)
+    return add_scaled(spin, angular_impulse.z, body.inverse_inertia_z)
+
+
+# Euler's equations in the principal frame:  ω̇ = −I⁻¹ (ω × I ω)
+@helper
+def gyroscopic_rate(inertia: Vec3, local_spin: Vec3) -> Vec3:
+    return cross(inertia * local_spin, local_spin) / inertia
+
+
+@helper
+def look_ahead(body: Rigid, velocity: Vec3, spin: Vec3, substep: float) -> None:
+    body.lookahead = Vec6(velocity, spin)
+    body.next_position = add_scaled(body.position, substep, velocity)
+    body.next_orientation = turned(body.orientation, spin * substep)

@@ -1,0 +1,39 @@
+"""Turns a model's bodies into the records that the kernels move."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import numpy as np
+
+from ..bodies import Body, Motion
+from ..jit import zeros
+from ..limits import MIN_MASS
+from ..math import poses
+from .state import Rigid
+
+
+def build_rigid_bodies(bodies: list[Body]) -> Any:
+    """One record per body, and a last one for the world."""
+    bodies = [*bodies, Body(motion=Motion.STATIC)]
+    index_of = {body: index for index, body in enumerate(bodies)}
+    records = zeros(Rigid, len(bodies))
+    masses, centres, tensors = map(np.array, zip(*(body.mass_properties() for body in bodies), strict=True))
+    inertias, axes = np.linalg.eigh(tensors)
+    axes[:, :, 2] *= np.sign(np.linalg.det(axes))[:, None]
+    principal = poses.pose(centres, poses.from_matrix(axes))
+    start = poses.compose(poses.pose([body.position for body in bodies], [body.orientation for body in bodies]), principal)
+    origin = poses.invert(principal)
+    records["position"], records["orientation"] = start[:, :3], start[:, 3:]
+    records["origin_position"], records["origin_orientation"] = origin[:, :3], origin[:, 3:]
+    records["mass"], records["inertia"] = masses, np.maximum(inertias, 1e-14 * inertias[:, 2:])
+    # The radius of a thin rod with this inertia, which for any body is about its half length.
+    records["radius"] = np.sqrt(3 * inertias[:, 2] / np.maximum(masses, MIN_MASS))
+    records["is_dynamic"] = [body.motion == Motion.DYNAMIC for body in bodies]
+    moves = np.array([body.motion != Motion.STATIC for body in bodies])
+    is_solid = [all(shape._can_be_dynamic for shape in body.shapes) for body in bodies]
+    records["may_be_dynamic"] = moves & (masses >= MIN_MASS) & is_solid
+    records["last_velocity"][moves] = np.array([body.velocity for body in bodies])[moves]
+    records["last_spin"][moves] = np.array([body.angular_velocity for body in bodies])[moves]
+    records["carrier"] = [index_of[body.carrier or bodies[-1]] for body in bodies]
+    return records

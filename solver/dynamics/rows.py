@@ -1,0 +1,93 @@
+"""Constraint rows: the interface through which every feature acts on bodies.
+
+A block is a few rows that share their bodies. Row r of a block has one Jacobian entry per body:
+`jacobian[block.first_entry + r · block.slot_count + slot]`. A feature writes the upper part of
+each row in physical terms, and reads `force` back.
+"""
+
+from __future__ import annotations
+
+from typing import NamedTuple
+
+from ..jit import Array, Record, helper
+from ..math.vectors import Vec3, Vec6, dot
+from .state import Rigid
+
+# HOLD keeps the violation at zero, STOP keeps it from going negative, DRIVE makes it change at
+# `speed`, SPRING pulls it towards zero. GRIP and GRIP_ACROSS follow a STOP, as its friction.
+OFF, HOLD, STOP, DRIVE, SPRING, GRIP, GRIP_ACROSS = range(7)
+AT_LOWER, FREE, AT_UPPER = -1, 0, 1
+
+
+class Row(Record):
+    law: int
+    is_angular: bool
+    violation: float
+    # The violation at the bodies' next poses, from which the solver learns how the row curves.
+    next_violation: float
+    speed: float
+    stiffness: float
+    damping: float
+    min_force: float
+    max_force: float
+    friction: float
+    force: float
+
+    # The solver's own. Its model of the impulse is  offset − weight · rate − coupling · partner's rate.
+    bound: int
+    is_sliding: bool
+    target: float
+    recovery: float
+    curvature: float
+    rigidity: float
+    preload: float
+    capacity: float
+    weight: float
+    coupling: float
+    offset: float
+    rate: float
+    impulse: float
+
+
+class Block(Record):
+    first_row: int
+    row_count: int
+    first_slot: int
+    slot_count: int
+    first_entry: int
+    # The length against which violations count as small.
+    size: float
+    is_contact: bool
+    is_new: bool
+    next_in_island: int
+
+
+class Slot(Record):
+    body: int
+    # From the centre of mass to where the block pulls, in the world. Zero if it never pulls.
+    arm: Vec3
+
+
+class Rows(NamedTuple):
+    blocks: Array[Block]
+    slots: Array[Slot]
+    rows: Array[Row]
+    jacobian: Array[Vec6]
+
+
+@helper
+def row_rate(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> float:
+    rate = 0.0
+    for slot in range(block.slot_count):
+        body = bodies[system.slots[block.first_slot + slot].body]
+        rate += dot(system.jacobian[block.first_entry + row * block.slot_count + slot], Vec6(body.velocity, body.spin))
+    return rate
+
+
+@helper
+def lookahead_rate(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> float:
+    rate = 0.0
+    for slot in range(block.slot_count):
+        body = bodies[system.slots[block.first_slot + slot].body]
+        rate += dot(system.jacobian[block.first_entry + row * block.slot_count + slot], body.lookahead)
+    return rate

@@ -1,0 +1,94 @@
+"""Runs the two solvers over one substep and owns their buffers."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from typing import Any
+
+from ..collision.detector import Detector
+from ..jit import grown, zeros
+from ..math.vectors import Vec6
+from .contact_rows import read_contact_rows, write_contact_rows
+from .direct import FINISH, REFINE, START, Report, solve_directly
+from .feature import Feature
+from .islands import Grouping, Island, Member, find_islands
+from .ordering import Edge, Matrix, Node, order_bodies
+from .row_store import RowStore
+from .sweeps import SweepGroup, SweepPoint, start_sweeps, sweep
+
+KERNELS = (solve_directly, find_islands, order_bodies, start_sweeps, sweep, write_contact_rows, read_contact_rows)
+_MAX_REFINEMENTS = 8
+
+
+class Solvers:
+    def __init__(self, bodies: Any, clock: Any, rows: RowStore, detector: Detector, features: Sequence[Feature]) -> None:
+        self.report = zeros(Report, 1)
+        self._strain = self.report["strain"]
+        self._bodies, self._clock, self._rows, self._detector, self._features = bodies, clock, rows, detector, features
+        count = len(bodies)
+        self._grouping = Grouping(zeros(Island, count), zeros(Member, count), zeros(int, count), zeros(int, 0), zeros(int, 0))
+        self._matrix = Matrix(zeros(Node, count), zeros(int, count), zeros(int, 64), zeros(Vec6, 6 * 64))
+        self._edges = zeros(Edge, 256)
+        self._packed, self._groups = zeros(SweepPoint, 0), zeros(SweepGroup, count)
+        self.island_count = self.direct_contact_count = 0
+
+    def solve(self) -> float:
+        """Find this substep's velocities. Returns the strain: above 1, a shorter substep would be better."""
+        bodies, clock, detector = self._bodies, self._clock, self._detector
+        self._find_islands()
+        group_count = 0
+        if detector.touching_count > self.direct_contact_count:
+            self._packed = grown(self._packed, detector.point_count)
+            group_count = start_sweeps(
+                bodies, detector.contacts, detector.points, self._grouping, self.island_count, clock, self._packed, self._groups
+            )
+        block_count = self._rows.lasting[0] + self.direct_contact_count
+        if block_count:
+            self._order(block_count)
+            self._solve_directly(START)
+        if group_count:
+            sweep(bodies, detector.points, clock, self._packed, self._groups, group_count)
+        if not block_count:
+            return 0.0
+        for _ in range(_MAX_REFINEMENTS):
+            for feature in self._features:
+                feature.look_ahead()
+            if not self._solve_directly(REFINE):
+                break
+        return float(self._strain[0])
+
+    def accept(self) -> None:
+        """Keep the forces of the last `solve`."""
+        detector, rows = self._detector, self._rows
+        if rows.lasting[0] or self.direct_contact_count:
+            self._solve_directly(FINISH)
+        if self.direct_contact_count:
+            read_contact_rows(
+                detector.contacts, detector.touching, detector.touching_count, detector.points, rows.system, rows.lasting[2]
+            )
+
+    def _find_islands(self) -> None:
+        detector, rows = self._detector, self._rows
+        count = detector.touching_count
+        if count > len(self._grouping.contact_order):
+            self._grouping = self._grouping._replace(next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count))
+        touching = (detector.contacts, detector.touching, count, detector.points, self._clock)
+        self.island_count, self.direct_contact_count, point_count = find_islands(
+            self._bodies, rows.system, rows.lasting[0], *touching, self._grouping
+        )
+        if self.direct_contact_count:
+            rows.make_room_for_contacts(self.direct_contact_count, point_count)
+            write_contact_rows(self._bodies, *touching, rows.system, rows.lasting)
+
+    def _order(self, block_count: int) -> None:
+        system, islands = self._rows.system, self._grouping.islands
+        while not order_bodies(self._bodies, system, block_count, islands, self.island_count, self._matrix, self._edges):
+            tiles = 2 * len(self._matrix.tile_bodies)
+            self._matrix = self._matrix._replace(tile_bodies=zeros(int, tiles), lines=zeros(Vec6, 6 * tiles))
+            self._edges = zeros(Edge, 4 * tiles)
+
+    def _solve_directly(self, stage: int) -> bool:
+        islands = self._grouping.islands
+        return solve_directly(
+            self._bodies, self._rows.system, islands, self.island_count, self._matrix, self._clock, stage, self.report
+        )

@@ -1,0 +1,66 @@
+"""What every stage reads: the clock and the rigid bodies."""
+
+from __future__ import annotations
+
+from ..jit import Record
+from ..math.vectors import Quat, Vec3, Vec6
+
+# Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
+REFERENCE_GRAVITY = 9.81
+
+
+class Clock(Record):
+    gravity: Vec3
+    substep: float
+    last_substep: float
+    # Velocities belong to the middle of a substep, so forces act for the mean of two substeps.
+    kick: float
+    step_left: float
+
+
+class Rigid(Record):
+    """A body in its principal frame: the position is the centre of mass. Vectors are in the world."""
+
+    velocity: Vec3
+    spin: Vec3
+    inverse_mass: float
+    inverse_inertia_x: Vec3
+    inverse_inertia_y: Vec3
+    inverse_inertia_z: Vec3
+    # Motion that removes overlap. It moves the body and is then forgotten, so it adds no energy.
+    drift: Vec3
+    drift_spin: Vec3
+
+    position: Vec3
+    orientation: Quat
+    last_velocity: Vec3
+    last_spin: Vec3
+    mass: float
+    inertia: Vec3
+    radius: float
+    is_dynamic: bool
+    may_be_dynamic: bool
+    is_jointed: bool
+    is_solved_directly: bool
+    island: int
+
+    # Where `lookahead` would take the body in this substep.
+    lookahead: Vec6
+    next_position: Vec3
+    next_orientation: Quat
+    gyroscopic_spin: Vec3
+
+    # Per principal axis; see added_inertia.py.
+    held_stiffness: Vec3
+    added_inertia: Vec3
+    smooth_spin: Vec3
+
+    # A kinematic body with a target reaches it at the end of the step; it is relative to `carrier`.
+    has_target: bool
+    carrier: int
+    target_position: Vec3
+    target_orientation: Quat
+
+    # The frame the user knows the body by, in the principal frame.
+    origin_position: Vec3
+    origin_orientation: Quat

@@ -1,0 +1,187 @@
+"""The iterative solver: warm-started Gauss-Seidel sweeps over the contacts of piles."""
+
+from __future__ import annotations
+
+import math
+
+from ..collision.records import Contact, ContactPoint
+from ..jit import Array, Record, helper, kernel
+from ..math.rotations import clamp, perpendicular
+from ..math.vectors import Vec3, add_scaled, cross, dot, length
+from .inertia import spin_from
+from .islands import Grouping
+from .state import REFERENCE_GRAVITY, Clock, Rigid
+
+# An island sweeps until it converges or has visited this many points, so small ones are exact.
+_POINT_VISITS = 400
+_MIN_SWEEPS = 2
+_MAX_SWEEPS = 30
+_COLD_SWEEPS = 100
+# Overlap that is left alone, as a share of the smaller shape's size, and how the rest is removed.
+_SLOP = 1e-4
+_PUSH_SHARE = 0.4
+_PUSH_SIZES_PER_SECOND = 10.0
+
+
+class SweepPoint(Record):
+    """A contact point, packed in the order of the sweep."""
+
+    body_a: int
+    body_b: int
+    normal: Vec3
+    arm_a: Vec3
+    arm_b: Vec3
+    # The slip that a unit normal impulse causes.
+    slip_per_impulse: Vec3
+    normal_mass: float
+    slip_mass: float
+    target: float
+    friction: float
+    normal_impulse: float
+    friction_impulse: Vec3
+    push_speed: float
+    source: int
+
+
+class SweepGroup(Record):
+    first: int
+    end: int
+    max_sweeps: int
+
+
+@helper
+def _apply(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> None:
+    a.velocity = add_scaled(a.velocity, -a.inverse_mass, impulse)
+    a.spin -= spin_from(a, cross(point.arm_a, impulse))
+    b.velocity = add_scaled(b.velocity, b.inverse_mass, impulse)
+    b.spin += spin_from(b, cross(point.arm_b, impulse))
+
+
+@helper
+def _response(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> Vec3:
+    """The relative velocity at the point that an impulse there causes."""
+    turning = cross(spin_from(a, cross(point.arm_a, impulse)), point.arm_a)
+    turning += cross(spin_from(b, cross(point.arm_b, impulse)), point.arm_b)
+    return add_scaled(turning, a.inverse_mass + b.inverse_mass, impulse)
+
+
+@helper
+def _pack(packed: SweepPoint, point: ContactPoint, contact: Contact, a: Rigid, b: Rigid, clock: Clock) -> None:
+    normal = point.normal
+    packed.body_a, packed.body_b, packed.friction = contact.body_a, contact.body_b, contact.friction
+    packed.normal, packed.arm_a, packed.arm_b = normal, point.arm_a, point.arm_b
+    response = _response(a, b, packed, normal)
+    packed.normal_mass = 1.0 / dot(response, normal)
+    packed.slip_per_impulse = add_scaled(response, -dot(response, normal), normal)
+    # One mass for both directions, the smallest, makes friction oppose the slip exactly.
+    along = perpendicular(normal)
+    across = cross(normal, along)
+    response = _response(a, b, packed, along)
+    first, mixed, second = dot(response, along), dot(response, across), dot(_response(a, b, packed, across), across)
+    packed.slip_mass = 2.0 / (first + second + math.sqrt((first - second) * (first - second) + 4.0 * mixed * mixed))
+    packed.target = point.rebound if point.rebound > 0.0 else -max(point.gap, 0.0) / clock.substep
+    overlap = -point.gap - _SLOP * contact.size
+    packed.push_speed = min(_PUSH_SHARE * overlap / clock.substep, _PUSH_SIZES_PER_SECOND * contact.size)
+    packed.normal_impulse = point.normal_force * clock.kick
+    packed.friction_impulse = add_scaled(point.friction_force, -dot(point.friction_force, normal), normal) * clock.kick
+
+
+@kernel
+def start_sweeps(
+    bodies: Array[Rigid],
+    contacts: Array[Contact],
+    points: Array[ContactPoint],
+    grouping: Grouping,
+    island_count: int,
+    clock: Clock,
+    packed: Array[SweepPoint],
+    groups: Array[SweepGroup],
+) -> int:
+    """Pack the points that are not solved directly and apply their last forces. Returns the number of groups."""
+    count = group_count = 0
+    for island_index in range(island_count):
+        island = grouping.islands[island_index]
+        first, new_points = count, 0
+        for place in range(island.first_contact, island.first_contact + island.contact_count):
+            contact = contacts[grouping.contact_order[place]]
+            if contact.is_solved_directly:
+                continue
+            a, b = bodies[contact.body_a], bodies[contact.body_b]
+            new_points += contact.point_count * int(contact.is_new)
+            for source in range(contact.first_point, contact.first_point + contact.point_count):
+                point = packed[count]
+                count += 1
+                point.source = source
+                _pack(point, points[source], contact, a, b, clock)
+                _apply(a, b, point, add_scaled(point.friction_impulse, point.normal_impulse, point.normal))
+        if count > first:
+            group = groups[group_count]
+            group_count += 1
+            group.first, group.end = first, count
+            group.max_sweeps = int(clamp(_POINT_VISITS / (count - first), _MIN_SWEEPS, _MAX_SWEEPS))
+            if 2 * new_points > count - first:
+                group.max_sweeps = _COLD_SWEEPS
+    return group_count
+
+
+# λₙ ← max(0, λₙ + mₙ (target − uₙ)),  then  λₜ ← λₜ − mₜ uₜ  projected onto the disc |λₜ| ≤ μ λₙ
+@helper
+def _relax(a: Rigid, b: Rigid, point: SweepPoint) -> float:
+    """Returns the square of the speed by which the point was wrong."""
+    relative = b.velocity + cross(b.spin, point.arm_b) - a.velocity - cross(a.spin, point.arm_a)
+    parting = dot(relative, point.normal)
+    normal_impulse = max(0.0, point.normal_impulse + point.normal_mass * (point.target - parting))
+    if normal_impulse == 0.0 and point.normal_impulse == 0.0 and dot(point.friction_impulse, point.friction_impulse) == 0.0:
+        return 0.0
+    normal_change = normal_impulse - point.normal_impulse
+    slip = add_scaled(add_scaled(relative, -parting, point.normal), normal_change, point.slip_per_impulse)
+    friction_impulse = add_scaled(point.friction_impulse, -point.slip_mass, slip)
+    limit, squared = point.friction * normal_impulse, dot(friction_impulse, friction_impulse)
+    if squared > limit * limit:
+        friction_impulse *= limit / math.sqrt(squared)
+    change = add_scaled(friction_impulse - point.friction_impulse, normal_change, point.normal)
+    point.normal_impulse, point.friction_impulse = normal_impulse, friction_impulse
+    _apply(a, b, point, change)
+    return dot(change, change) / (point.normal_mass * point.normal_mass)
+
+
+@helper
+def _push_apart(a: Rigid, b: Rigid, point: SweepPoint) -> None:
+    relative = b.drift + cross(b.drift_spin, point.arm_b) - a.drift - cross(a.drift_spin, point.arm_a)
+    push = point.normal * max(0.0, point.normal_mass * (point.push_speed - dot(relative, point.normal)))
+    # A push would tear a body from its joints.
+    if not a.is_solved_directly:
+        a.drift = add_scaled(a.drift, -a.inverse_mass, push)
+        a.drift_spin -= spin_from(a, cross(point.arm_a, push))
+    if not b.is_solved_directly:
+        b.drift = add_scaled(b.drift, b.inverse_mass, push)
+        b.drift_spin += spin_from(b, cross(point.arm_b, push))
+
+
+@kernel
+def sweep(
+    bodies: Array[Rigid],
+    points: Array[ContactPoint],
+    clock: Clock,
+    packed: Array[SweepPoint],
+    groups: Array[SweepGroup],
+    group_count: int,
+) -> None:
+    tolerance = 2e-4 * REFERENCE_GRAVITY * clock.substep
+    for group_index in range(group_count):
+        group = groups[group_index]
+        for _ in range(group.max_sweeps):
+            worst = 0.0
+            for index in range(group.first, group.end):
+                point = packed[index]
+                worst = max(worst, _relax(bodies[point.body_a], bodies[point.body_b], point))
+            if worst < tolerance * tolerance:
+                break
+        for index in range(group.first, group.end):
+            point = packed[index]
+            if point.push_speed > 0.0:
+                _push_apart(bodies[point.body_a], bodies[point.body_b], point)
+            source = points[point.source]
+            source.normal_force = point.normal_impulse / clock.kick
+            source.friction_force = point.friction_impulse / clock.kick
+            source.is_sliding = length(point.friction_impulse) > 0.999 * point.friction * point.normal_impulse

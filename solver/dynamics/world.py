@@ -1,0 +1,111 @@
+"""The step: a short list of stages, repeated in as many substeps as the scene needs."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterable, Sequence
+from typing import Any
+
+from ..bodies import Body
+from ..collision.colliders import build_colliders, build_filter
+from ..collision.detector import Detector
+from ..jit import Record, zeros
+from ..model import Model
+from ..problems import Problem, SimulationError
+from .feature import Feature
+from .integration import kick_bodies, move_bodies, write_origin_poses
+from .rigid_bodies import build_rigid_bodies
+from .row_store import RowStore
+from .solvers import Solvers
+from .state import Clock
+
+KERNELS = (kick_bodies, move_bodies, write_origin_poses)
+MAX_SUBSTEPS = 16
+# The substeps are halved after this many steps in a row whose strain would have allowed it.
+_CALM_STEPS = 6
+_CALM_STRAIN = 0.35
+
+
+class Pace(Record):
+    steps: int
+    substeps: int
+    calm_steps: int
+
+
+class World:
+    def __init__(self, model: Model, features: Iterable[type[Feature]]) -> None:
+        self.step_length = model.step
+        self.names = [body.name for body in model.bodies]
+        self.bodies = build_rigid_bodies(model.bodies)
+        self.clock, self.pace = zeros(Clock, 1), zeros(Pace, 1)
+        self.clock["gravity"], self.pace["substeps"] = model.gravity, 1
+        self._clock, self._pace = self.clock[0], self.pace[0]
+        self.rows = RowStore()
+        self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
+        self._excluded_keys: set[int] = set()
+        for body in model.bodies:
+            if body.carrier:
+                self.exclude_pair(self.index_of(body), self.index_of(body.carrier))
+        self.features = [feature(model, self) for feature in features]
+        colliders, geometry = build_colliders(model, self.bodies)
+        self.detector = Detector(colliders, geometry, build_filter(model, colliders, self._excluded_keys))
+        self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features)
+
+    def index_of(self, body: Body | None) -> int:
+        """None stands for the world."""
+        return self._index_of[body]
+
+    def add_block(self, bodies: Sequence[int], angular: Sequence[bool]) -> int:
+        """For features, while they are built: rows that join these bodies."""
+        self.bodies["is_jointed"][list(bodies)] = True
+        radii = [self.bodies["radius"][body] for body in bodies if self.bodies["may_be_dynamic"][body]]
+        return self.rows.add_block(bodies, angular, max(radii, default=1.0))
+
+    def exclude_pair(self, a: int, b: int) -> None:
+        """For features, while they are built: keep two bodies from colliding."""
+        self._excluded_keys.add(int(min(a, b) * len(self.bodies) + max(a, b)))
+
+    def step(self) -> None:
+        pace = self._pace
+        substeps = left = int(pace["substeps"])
+        worst_strain = 0.0
+        while left:
+            strain = self._try_substep(self.step_length / substeps, left)
+            if strain > 1.0 and substeps < MAX_SUBSTEPS:
+                factor = min(2 ** math.ceil(math.log2(min(strain, MAX_SUBSTEPS))), MAX_SUBSTEPS // substeps)
+                substeps, left, worst_strain = substeps * factor, left * factor, strain
+                continue
+            self._accept_substep()
+            left -= 1
+            worst_strain = max(worst_strain, strain)
+        if substeps > 1:
+            calm_steps = pace["calm_steps"] + 1 if worst_strain < _CALM_STRAIN else 0
+            pace["substeps"], pace["calm_steps"] = (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
+        pace["steps"] += 1
+
+    def _try_substep(self, length: float, substeps_left: int) -> float:
+        clock = self._clock
+        clock["substep"], clock["step_left"] = length, length * substeps_left
+        clock["kick"] = 0.5 * (clock["last_substep"] + length)
+        kick_bodies(self.bodies, self.clock)
+        self.detector.detect(self.bodies, self.clock)
+        for feature in self.features:
+            feature.write_rows()
+        return self.solvers.solve()
+
+    def _accept_substep(self) -> None:
+        self.solvers.accept()
+        failed = move_bodies(self.bodies, self.clock)
+        if failed >= 0:
+            time = self._pace["steps"] * self.step_length
+            message = (
+                f"its motion stopped being finite at {time:.3f} s. "
+                "Look for extreme speeds, forces or stiffnesses on it and on what it is joined to."
+            )
+            raise SimulationError([Problem(self.names[failed], message)])
+        self.detector.finish_substep()
+
+    def fixed_state(self) -> list[Any]:
+        """Views of all state whose size the model fixes. The rest is the detector's contacts and points."""
+        features = [array for feature in self.features for array in feature.state()]
+        return [self.bodies, self.clock, self.pace, self.detector.colliders, *self.rows.lasting_arrays(), *features]

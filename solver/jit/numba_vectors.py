@@ -1,0 +1,213 @@
+"""Teaches numba Vec3, Quat and Vec6 as LLVM vectors, which LLVM fits to whatever the processor has."""
+
+from __future__ import annotations
+
+import operator
+from collections.abc import Callable, Sequence
+from typing import Any
+
+from llvmlite import ir
+from numba.core import cgutils, types
+from numba.core.datamodel import models
+from numba.core.imputils import lower_builtin, lower_constant, lower_getattr_generic
+from numba.core.typing.templates import AttributeTemplate, infer_getattr
+from numba.extending import register_model, type_callable, typeof_impl
+
+from ..math import vectors
+from ..math.vectors import Lanes, Quat, Vec3, Vec6
+
+_LANE = ir.IntType(32)
+
+
+class VectorType(types.Type):
+    def __init__(self, lanes: type[Lanes]) -> None:
+        self.lanes = lanes
+        super().__init__(f"{lanes.__module__}.{lanes.__name__}")
+
+
+def _llvm_type(width: int) -> Any:
+    return ir.VectorType(ir.DoubleType(), width)
+
+
+@register_model(VectorType)
+class _VectorModel(models.PrimitiveModel):
+    def __init__(self, manager: Any, vector: VectorType) -> None:
+        super().__init__(manager, vector, _llvm_type(vector.lanes.width))
+
+    def get_return_type(self) -> Any:
+        # numba's return slots do not promise a vector's alignment.
+        return ir.ArrayType(ir.DoubleType(), self.be_type.count)
+
+    def as_return(self, builder: Any, value: Any) -> Any:
+        return cgutils.pack_array(builder, [_lane(builder, value, lane) for lane in range(self.be_type.count)])
+
+    def from_return(self, builder: Any, value: Any) -> Any:
+        return _gather(builder, cgutils.unpack_tuple(builder, value))
+
+
+@typeof_impl.register(Lanes)
+def _type_constant(value: Lanes, _: Any) -> VectorType:
+    return VectorType(type(value))
+
+
+@lower_constant(VectorType)
+def _constant(context: Any, builder: Any, kind: VectorType, value: Lanes) -> Any:
+    return _llvm_type(value.width)([ir.DoubleType()(lane) for lane in value.lanes])
+
+
+def _lane(builder: Any, vector: Any, lane: int) -> Any:
+    return builder.extract_element(vector, _LANE(lane))
+
+
+def _gather(builder: Any, scalars: Sequence[Any]) -> Any:
+    vector = _llvm_type(len(scalars))(ir.Undefined)
+    for lane, scalar in enumerate(scalars):
+        vector = builder.insert_element(vector, scalar, _LANE(lane))
+    return vector
+
+
+def _shuffle(builder: Any, vector: Any, lanes: Sequence[int], other: Any = None) -> Any:
+    mask = ir.VectorType(_LANE, len(lanes))([_LANE(lane) for lane in lanes])
+    return builder.shuffle_vector(vector, vector if other is None else other, mask)
+
+
+def _call(builder: Any, name: str, *operands: Any) -> Any:
+    kind = operands[0].type
+    suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
+    signature = ir.FunctionType(kind, [kind] * len(operands))
+    return builder.call(cgutils.get_or_insert_function(builder.module, signature, f"llvm.{name}.{suffix}"), operands)
+
+
+@infer_getattr
+class _VectorParts(AttributeTemplate):
+    key = VectorType
+
+    def generic_resolve(self, kind: VectorType, name: str) -> Any:
+        part = vars(kind.lanes).get(name)
+        if isinstance(part, vectors.Lane):
+            return types.float64
+        return VectorType(Vec3) if isinstance(part, vectors.ThreeLanes) else None
+
+
+@lower_getattr_generic(VectorType)
+def _get_part(context: Any, builder: Any, kind: VectorType, vector: Any, name: str) -> Any:
+    part = vars(kind.lanes)[name]
+    if isinstance(part, vectors.Lane):
+        return _lane(builder, vector, part.index)
+    return _shuffle(builder, vector, range(part.first, part.first + 3))
+
+
+def _define(function: Any, operands: Sequence[Any], emit: Callable[..., Any], result: Any = None) -> None:
+    """Let kernels call `function`. Operands are Lanes or float; `result` defaults to the vector operand's type."""
+    classes = [VectorType if operand is Lanes else types.Number for operand in operands]
+
+    def result_type(*given: Any) -> Any:
+        kinds = {kind for kind in given if isinstance(kind, VectorType)}
+        if len(given) != len(classes) or not all(map(isinstance, given, classes)) or len(kinds) > 1:
+            return None
+        return result or kinds.pop()
+
+    def lower(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+        values = [
+            value if isinstance(kind, VectorType) else context.cast(builder, value, kind, types.float64)
+            for value, kind in zip(arguments, signature.args, strict=True)
+        ]
+        return emit(builder, *values)
+
+    typers = {
+        1: lambda a: result_type(a),
+        2: lambda a, b: result_type(a, b),
+        3: lambda a, b, c: result_type(a, b, c),
+        4: lambda a, b, c, d: result_type(a, b, c, d),
+    }
+    type_callable(function)(lambda _: typers[len(operands)])
+    lower_builtin(function, *classes)(lower)
+
+
+def _spread(builder: Any, scalar: Any, like: Any) -> Any:
+    return _gather(builder, [scalar] * like.type.count)
+
+
+def _scale(builder: Any, vector: Any, factor: Any) -> Any:
+    return builder.fmul(vector, _spread(builder, factor, vector))
+
+
+def _dot(builder: Any, a: Any, b: Any) -> Any:
+    product = builder.fmul(a, b)
+    if product.type.count == 6:
+        product = builder.fadd(_shuffle(builder, product, (0, 1, 2)), _shuffle(builder, product, (3, 4, 5)))
+    total = _lane(builder, product, 0)
+    for lane in range(1, product.type.count):
+        total = builder.fadd(total, _lane(builder, product, lane))
+    return total
+
+
+def _cross(builder: Any, a: Any, b: Any) -> Any:
+    rolled = builder.fsub(
+        builder.fmul(a, _shuffle(builder, b, (1, 2, 0))), builder.fmul(_shuffle(builder, a, (1, 2, 0)), b)
+    )
+    return _shuffle(builder, rolled, (1, 2, 0))
+
+
+def _select(builder: Any, comparison: str, a: Any, b: Any) -> Any:
+    return builder.select(builder.fcmp_ordered(comparison, a, b), a, b)
+
+
+def _is_below(builder: Any, a: Any, b: Any) -> Any:
+    bits = ir.IntType(a.type.count)
+    return builder.icmp_signed("==", builder.bitcast(builder.fcmp_ordered("<=", a, b), bits), bits(-1))
+
+
+def _define_all() -> None:
+    pair = (Lanes, Lanes)
+    for add in (operator.add, operator.iadd):
+        _define(add, pair, lambda builder, a, b: builder.fadd(a, b))
+    for subtract in (operator.sub, operator.isub):
+        _define(subtract, pair, lambda builder, a, b: builder.fsub(a, b))
+    for multiply in (operator.mul, operator.imul):
+        _define(multiply, pair, lambda builder, a, b: builder.fmul(a, b))
+        _define(multiply, (Lanes, float), _scale)
+    _define(operator.mul, (float, Lanes), lambda builder, factor, vector: _scale(builder, vector, factor))
+    _define(operator.truediv, pair, lambda builder, a, b: builder.fdiv(a, b))
+    _define(operator.truediv, (Lanes, float), lambda builder, a, b: _scale(builder, a, builder.fdiv(b.type(1), b)))
+    _define(operator.neg, (Lanes,), lambda builder, a: builder.fneg(a))
+    _define(abs, (Lanes,), lambda builder, a: _call(builder, "fabs", a))
+    _define(vectors.copy_signs, pair, lambda builder, a, b: _call(builder, "copysign", a, b))
+    _define(vectors.lowest, pair, lambda builder, a, b: _select(builder, "<", a, b))
+    _define(vectors.highest, pair, lambda builder, a, b: _select(builder, ">", a, b))
+    _define(vectors.is_below, pair, _is_below, types.boolean)
+    _define(vectors.cross, pair, _cross)
+    _define(vectors.dot, pair, _dot, types.float64)
+    _define(vectors.length, (Lanes,), lambda builder, a: _call(builder, "sqrt", _dot(builder, a, a)), types.float64)
+    _define(
+        vectors.add_scaled,
+        (Lanes, float, Lanes),
+        lambda builder, base, factor, step: _call(builder, "fmuladd", _spread(builder, factor, step), step, base),
+    )
+    _define(Vec3, (float,) * 3, lambda builder, *scalars: _gather(builder, scalars), VectorType(Vec3))
+    _define(Quat, (float,) * 4, lambda builder, *scalars: _gather(builder, scalars), VectorType(Quat))
+    _define(Vec6, pair, lambda builder, a, b: _shuffle(builder, a, range(6), b), VectorType(Vec6))
+
+
+_define_all()
+
+
+@type_callable(operator.getitem)
+def _type_get_lane(_: Any) -> Any:
+    return lambda vector, lane: types.float64 if isinstance(vector, VectorType) else None
+
+
+@lower_builtin(operator.getitem, VectorType, types.Integer)
+def _get_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.extract_element(*arguments)
+
+
+@type_callable(vectors.with_lane)
+def _type_with_lane(_: Any) -> Any:
+    return lambda vector, lane, value: vector
+
+
+@lower_builtin(vectors.with_lane, VectorType, types.Integer, types.Float)
+def _with_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    vector, lane, value = arguments
+    return builder.insert_element(vector, value, lane)

@@ -1,0 +1,13 @@
+"""The largest and smallest inputs that a model may have. docs/limits.md lists them for users."""
+
+MAX_BODIES = 200_000
+MAX_SHAPES = 400_000
+MAX_JOINTS = 200_000
+MAX_MESH_VERTICES = 5_000_000
+MAX_MESH_TRIANGLES = 5_000_000
+MAX_GROUP_COMBINATIONS = 2_000
+MIN_STEP, MAX_STEP = 1e-7, 0.1
+MIN_MASS, MAX_MASS = 1e-12, 1e15
+MIN_SIZE, MAX_SIZE = 1e-6, 1e6
+MAX_COORDINATE = 1e7
+MAX_SPEED = 1e6

@@ -1,0 +1,1 @@
+"""Internal: small vectors and rotations."""

@@ -1,0 +1,65 @@
+"""The description of a scene: the solver's whole input, in SI units."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass, field
+
+from .bodies import Body, Motion
+from .joints.model import Joint
+from .limits import MAX_BODIES, MAX_GROUP_COMBINATIONS, MAX_JOINTS, MAX_SHAPES, MAX_STEP, MIN_STEP
+from .problems import Checker, Problem
+from .shapes import Vector
+
+
+@dataclass(eq=False, kw_only=True)
+class Model:
+    """Two shapes do not collide if a pair in `disabled_pairs` names a group of each."""
+
+    bodies: list[Body] = field(default_factory=list)
+    joints: list[Joint] = field(default_factory=list)
+    gravity: Vector = (0.0, 0.0, -9.81)
+    step: float = 1 / 240
+    disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
+
+    def check(self) -> list[Problem]:
+        """Everything that is wrong with the model. `Simulation` refuses it if any is an error."""
+        problems: list[Problem] = []
+        if not self._check_settings(Checker("Simulation", problems)):
+            return problems
+        members: set[Body] = set()
+        for body in self.bodies:
+            check = Checker(body.name, problems)
+            check.require(body not in members, "it is in the model twice. List it once.")
+            members.add(body)
+            body._check(check)
+        for body in self.bodies:
+            if body.carrier is not None:
+                Checker(body.name, problems).require(
+                    body.carrier in members and body.carrier is not body, "its carrier must be another body of the model."
+                )
+        for joint in self.joints:
+            check = Checker(joint.name, problems)
+            joint._check(check)
+            sides = [joint.body] if joint.base is None else [joint.body, joint.base]
+            if not check.require(members.issuperset(sides), "it joins a body that is not in the model. Add that body."):
+                continue
+            if all(side.motion == Motion.STATIC for side in sides):
+                problems.append(Problem(joint.name, "it joins only static bodies, so it does nothing.", is_error=False))
+        return problems
+
+    def _check_settings(self, check: Checker) -> bool:
+        """Returns whether the model is small enough to look into."""
+        check.number("step", self.step, MIN_STEP, MAX_STEP, "s")
+        check.vector("gravity", self.gravity, -1e6, 1e6, "m/s²")
+        check.require(len(set(self.joints)) == len(self.joints), "a joint is in the model twice. List it once.")
+        shapes = [shape for body in self.bodies for shape in body.shapes]
+        combinations = {frozenset(getattr(shape, "groups", ())) for shape in shapes}
+        return all(
+            check.require(len(items) <= limit, f"it has {len(items):,} {label}; the limit is {limit:,}. Use fewer.")
+            for label, items, limit in (
+                ("bodies", self.bodies, MAX_BODIES),
+                ("shapes", shapes, MAX_SHAPES),
+                ("joints", self.joints, MAX_JOINTS),
+                ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),
+            )
+        )

@@ -1,0 +1,118 @@
+"""A model in motion."""
+
+from __future__ import annotations
+
+import hashlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from .bodies import Body
+from .body_handle import BodyHandle
+from .dynamics.integration import write_origin_poses
+from .dynamics.world import World
+from .features import features_of, kernels_of
+from .jit.background import load_kernels
+from .joints.feature import Joints
+from .joints.handle import JointHandle
+from .joints.model import Joint
+from .limits import MAX_COORDINATE
+from .math import poses
+from .model import Model
+from .problems import ModelError, Problem
+
+
+@dataclass(frozen=True, eq=False)
+class Snapshot:
+    """The whole state of a simulation, for `Simulation.restore`."""
+
+    time: float
+    _model_stamp: bytes
+    _fixed: tuple[Any, ...]
+    _contacts: Any
+    _points: Any
+
+
+class Simulation:
+    """Raises `ModelError` if the model has errors. Later changes to the model have no effect."""
+
+    def __init__(self, model: Model) -> None:
+        if errors := [problem for problem in model.check() if problem.is_error]:
+            raise ModelError(errors)
+        load_kernels(kernels_of(model))
+        self._world = World(model, features_of(model))
+        stamp = hashlib.sha256(repr(model.step).encode())
+        for array in self._world.fixed_state():
+            for name in array.dtype.names:
+                stamp.update(array[name].tobytes())
+        self._model_stamp = stamp.digest()
+
+    @property
+    def time(self) -> float:
+        return int(self._world.pace["steps"][0]) * self._world.step_length
+
+    def step(self, count: int = 1) -> None:
+        """Advance by `count` of the model's steps. Raises `SimulationError` if a result is not finite."""
+        for _ in range(count):
+            self._world.step()
+
+    def poses(self) -> np.ndarray:
+        """A row (x, y, z, qw, qx, qy, qz) for each of the model's bodies."""
+        count = len(self._world.names)
+        flat: Any = np.empty(7 * count)
+        write_origin_poses(self._world.bodies, count, flat)
+        return flat.reshape(count, 7)
+
+    def body(self, body: Body) -> BodyHandle:
+        self._index_of(body)
+        return BodyHandle(self._world, body)
+
+    def joint(self, joint: Joint) -> JointHandle:
+        for feature in self._world.features:
+            if isinstance(feature, Joints) and joint in feature.index_of:
+                return JointHandle(feature, joint)
+        raise ModelError([Problem(joint.name, "it is not a joint of this simulation's model.")])
+
+    def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
+        """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""
+        if not bodies:
+            return
+        records, indices = self._world.bodies, [self._index_of(body) for body in bodies]
+        wanted = np.asarray(targets, float).reshape(len(bodies), 7)
+        is_pose = (np.abs(wanted) <= MAX_COORDINATE).all(1) & (np.abs(wanted[:, 3:]).max(1) > 1e-9)
+        for body, index, is_valid in zip(bodies, indices, is_pose, strict=True):
+            if not is_valid:
+                raise ModelError([Problem(body.name, f"its target is not a finite pose within {MAX_COORDINATE:g} m.")])
+            if body.motion == "STATIC" or records["is_dynamic"][index]:
+                raise ModelError([Problem(body.name, "only a kinematic body takes a target. Change its motion first.")])
+        origins = np.concatenate([records["origin_position"][indices], records["origin_orientation"][indices]], 1)
+        carriers = records["carrier"][indices]
+        carrier_origins = np.concatenate([records["origin_position"][carriers], records["origin_orientation"][carriers]], 1)
+        principal = poses.compose(poses.pose(wanted[:, :3], wanted[:, 3:]), poses.invert(origins))
+        principal = poses.compose(carrier_origins, principal)
+        records["target_position"][indices], records["target_orientation"][indices] = principal[:, :3], principal[:, 3:]
+        records["has_target"][indices] = True
+
+    def snapshot(self) -> Snapshot:
+        detector = self._world.detector
+        fixed = tuple(array.copy() for array in self._world.fixed_state())
+        contacts, points = detector.contacts[: detector.contact_count], detector.points[: detector.reserved_points]
+        return Snapshot(self.time, self._model_stamp, fixed, contacts.copy(), points.copy())
+
+    def restore(self, snapshot: Snapshot) -> None:
+        """Go on from a snapshot of this simulation or of one with an equal model, to the same bits."""
+        if snapshot._model_stamp != self._model_stamp:
+            raise ModelError([Problem("Snapshot", "it was taken of another model. Restore it into a simulation of that one.")])
+        for array, saved in zip(self._world.fixed_state(), snapshot._fixed, strict=True):
+            array[:] = saved
+        contacts, points = snapshot._contacts.copy(), snapshot._points.copy()
+        self._world.detector.adopt(contacts, len(contacts), points, len(points))
+
+    def _index_of(self, body: Body) -> int:
+        try:
+            return self._world.index_of(body)
+        except KeyError:
+            raise ModelError([Problem(body.name, "it is not a body of this simulation's model.")]) from None
