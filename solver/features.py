@@ -13,7 +13,8 @@ from .model import Model
 from .shapes import TriangleMesh
 
 FEATURES: tuple[type[Feature], ...] = (Joints,)
-CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
+_CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
+ALL_KERNELS = (*_CORE_KERNELS, *detector.MESH_KERNELS, *(kernel for feature in FEATURES for kernel in feature.kernels))
 
 
 def features_of(model: Model) -> list[type[Feature]]:
@@ -23,4 +24,4 @@ def features_of(model: Model) -> list[type[Feature]]:
 def kernels_of(model: Model) -> list[Kernel[..., Any]]:
     has_mesh = any(isinstance(shape, TriangleMesh) for body in model.bodies for shape in body.shapes)
     own = [kernel for feature in features_of(model) for kernel in feature.kernels]
-    return [*CORE_KERNELS, *(detector.MESH_KERNELS if has_mesh else ()), *own]
+    return [*_CORE_KERNELS, *(detector.MESH_KERNELS if has_mesh else ()), *own]

@@ -10,17 +10,15 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .bodies import Body
+from .bodies import Body, Motion
 from .body_handle import BodyHandle
-from .dynamics.integration import write_origin_poses
+from .dynamics.origins import aim_bodies, write_origin_poses
 from .dynamics.world import World
 from .features import features_of, kernels_of
-from .jit.background import load_kernels
 from .joints.feature import Joints
 from .joints.handle import JointHandle
 from .joints.model import Joint
 from .limits import MAX_COORDINATE
-from .math import poses
 from .model import Model
 from .problems import ModelError, Problem
 
@@ -42,7 +40,8 @@ class Simulation:
     def __init__(self, model: Model) -> None:
         if errors := [problem for problem in model.check() if problem.is_error]:
             raise ModelError(errors)
-        load_kernels(kernels_of(model))
+        for kernel in kernels_of(model):
+            kernel.load()
         self._world = World(model, features_of(model))
         stamp = hashlib.sha256(repr(model.step).encode())
         for array in self._world.fixed_state():
@@ -80,21 +79,13 @@ class Simulation:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""
         if not bodies:
             return
-        records, indices = self._world.bodies, [self._index_of(body) for body in bodies]
-        wanted = np.asarray(targets, float).reshape(len(bodies), 7)
-        is_pose = (np.abs(wanted) <= MAX_COORDINATE).all(1) & (np.abs(wanted[:, 3:]).max(1) > 1e-9)
-        for body, index, is_valid in zip(bodies, indices, is_pose, strict=True):
-            if not is_valid:
-                raise ModelError([Problem(body.name, f"its target is not a finite pose within {MAX_COORDINATE:g} m.")])
-            if body.motion == "STATIC" or records["is_dynamic"][index]:
-                raise ModelError([Problem(body.name, "only a kinematic body takes a target. Change its motion first.")])
-        origins = np.concatenate([records["origin_position"][indices], records["origin_orientation"][indices]], 1)
-        carriers = records["carrier"][indices]
-        carrier_origins = np.concatenate([records["origin_position"][carriers], records["origin_orientation"][carriers]], 1)
-        principal = poses.compose(poses.pose(wanted[:, :3], wanted[:, 3:]), poses.invert(origins))
-        principal = poses.compose(carrier_origins, principal)
-        records["target_position"][indices], records["target_orientation"][indices] = principal[:, :3], principal[:, 3:]
-        records["has_target"][indices] = True
+        indices: Any = np.array([self._index_of(body) for body in bodies])
+        wanted: Any = np.ascontiguousarray(targets, float).reshape(7 * len(bodies))
+        refused = aim_bodies(self._world.bodies, indices, wanted)
+        if refused >= 0:
+            is_kinematic = self.body(bodies[refused]).motion == Motion.KINEMATIC
+            message = f"its target is not a finite pose within {MAX_COORDINATE:g} m."
+            raise ModelError([Problem(bodies[refused].name, message if is_kinematic else "only a kinematic body takes a target.")])
 
     def snapshot(self) -> Snapshot:
         detector = self._world.detector

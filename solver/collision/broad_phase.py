@@ -94,6 +94,7 @@ def _begin_contact(contact: Contact, a: Collider, b: Collider) -> None:
     contact.point_count = 0
     contact.is_detected = contact.is_solved_directly = False
     contact.lasting_force = 0.0
+    contact.unconverged_substeps = contact.direct_substeps_left = 0
     contact.size = min(a.thickness, b.thickness)
     contact.friction = math.sqrt(a.friction * b.friction)
     contact.restitution = max(a.restitution, b.restitution)

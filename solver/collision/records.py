@@ -97,6 +97,8 @@ class Contact(Record):
     is_new: bool
     is_solved_directly: bool
     lasting_force: float
+    unconverged_substeps: int
+    direct_substeps_left: int
 
 
 class ContactPoint(Record):

@@ -69,10 +69,11 @@ def raise_added_inertia(bodies: Array[Rigid], system: Rows, island: Island, matr
 
 
 @helper
-def damping_loss(body: Rigid, node: Node) -> float:
-    """The energy that the added inertia takes in this substep."""
+def loss_and_work(body: Rigid, node: Node) -> tuple[float, float]:
+    """The energy that the added inertia dissipates in this substep, and the work that it does on the body."""
     rough = unrotate(body.orientation, body.spin) - smooth_spin(body, node)
-    return dot(node.added_inertia * rough, rough)
+    braking = node.added_inertia * rough
+    return dot(braking, rough), -0.5 * dot(braking, unrotate(body.orientation, body.spin + body.last_spin))
 
 
 @helper

@@ -7,28 +7,26 @@ import math
 from ..jit import Array, Record, helper, kernel
 from ..math.rotations import clamp, rotate, unrotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, dot, length
-from .added_inertia import damping_loss, inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
+from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
 from .factorisation import assemble, factorise, substitute
 from .friction import begin_friction, capacity, finish_friction, lawful_impulse, linearise_friction
 from .inertia import gyroscopic_rate, look_ahead
 from .islands import Island
 from .ordering import Matrix
-from .row_laws import begin_row, is_bounded, linearise, pivot, rigid_compliance
+from .row_laws import begin_row, contact_give, is_bounded, linearise, pivot
 from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, lookahead_rate, row_rate
 from .state import REFERENCE_GRAVITY, Clock, Rigid
+from .strain import motion_strain
 
 # A substep calls START once, REFINE until it reports no work, and FINISH if it is accepted.
 START, REFINE, FINISH = range(3)
 
 _NEWTON_FRICTION_SOLVES = 6
-_LOOSENING_SOLVES = 12
+_LOOSENING_SOLVES = 10
 _MAX_SOLVES = 24
 # Shares of the island's largest radius: the error that counts as solved, and one that is too large.
 _POSITION_TOLERANCE = 5e-6
 _ACCEPTABLE_ERROR = 2e-4
-# The share of an island's kinetic energy that added inertia may take in a second.
-_ACCEPTABLE_LOSS_RATE = 4e-3
-_ACCEPTABLE_TURN = 0.2
 _MAX_LOAD_OVER_WEIGHT = 1e4
 
 
@@ -69,27 +67,27 @@ def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
         node.free = Vec6(body.velocity, body.spin)
         node.added_inertia = inertia_for(body, body.held_stiffness, clock)
     _measure_load(system, island)
-    island.needs_recovery = False
+    island.needs_recovery = island.is_unresolved = False
+    island.last_error = math.inf
     index = island.first_block
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        linear, angular = rigid_compliance(island, block, False), rigid_compliance(island, block, True)
         for place in range(block.row_count):
             row = system.rows[block.first_row + place]
             row.weight = row.offset = row.impulse = row.curvature = row.recovery = 0.0
             if row.law == OFF:
                 continue
-            row.rate = lookahead_rate(bodies, system, block, place)
+            row.rate = row.last_rate = lookahead_rate(bodies, system, block, place)
             if row.law < GRIP:
                 if not block.is_contact:
                     row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
-                begin_row(row, block, angular if row.is_angular else linear, row.rate, clock)
+                begin_row(row, block, island, clock)
                 island.needs_recovery |= row.recovery != 0.0
             elif row.law == GRIP_ACROSS:
                 stop, grip = system.rows[block.first_row + place - 2], system.rows[block.first_row + place - 1]
                 resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
-                begin_friction(stop, grip, row, block.size, resting, clock)
+                begin_friction(stop, grip, row, contact_give(island, block), resting, clock)
 
 
 # Newton's method on g(q ⊕ h v) = 0 with the old factors: the rate of a row is J v + curvature,
@@ -119,7 +117,9 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
             row = system.rows[block.first_row + place]
             if row.law == OFF:
                 continue
-            curvature = (row.next_violation - row.violation) / clock.substep - row.rate
+            curvature = 0.0
+            if not island.is_unresolved:
+                curvature = (row.next_violation - row.violation) / clock.substep - row.rate
             if row.weight > 0.0:
                 error = max(error, abs(curvature - row.curvature) * (block.size if row.is_angular else 1.0))
             row.curvature = curvature
@@ -172,10 +172,12 @@ def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Ma
 
 
 @helper
-def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock, may_loosen: bool) -> bool:
+def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock, solves: int) -> bool:
     """Pivot the rows that break their bounds. Returns whether all were right, friction included."""
     is_right = True
     island_error = island_capacity = 0.0
+    # Easy islands end exact after a solve or two; hard ones settle for less, the longer they take.
+    lenience = float(1 << (solves - 1))
     index = island.first_block
     while index >= 0:
         block = system.blocks[index]
@@ -189,13 +191,13 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
                 stop, across = system.rows[place - 1], system.rows[place + 1]
                 error += length(lawful_impulse(stop, row, across) - Vec3(row.impulse, across.impulse, 0.0))
                 block_capacity += capacity(stop, row) + 1e-2 * resting
-            elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, 1e-5 * resting, may_loosen):
+            elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, min(1e-4 * lenience * lenience, 1.0) * resting, solves < _LOOSENING_SOLVES):
                 is_right = False
         # The island's sum alone would overlook a light body on a heavy machine.
-        is_right &= error <= 0.1 * block_capacity
+        is_right &= error <= 0.05 * lenience * block_capacity
         island_error += error
         island_capacity += block_capacity
-    return is_right and island_error <= 5e-3 * island_capacity
+    return is_right and island_error <= 3e-3 * lenience * island_capacity
 
 
 @helper
@@ -207,7 +209,7 @@ def _revise_friction(system: Rows, island: Island, clock: Clock, theta: float) -
         for place in range(block.first_row, block.first_row + block.row_count):
             if system.rows[place].law == GRIP:
                 stop, grip, across = system.rows[place - 1], system.rows[place], system.rows[place + 1]
-                linearise_friction(stop, grip, across, block.size, clock, theta)
+                linearise_friction(stop, grip, across, contact_give(island, block), clock, theta)
 
 
 @helper
@@ -220,7 +222,7 @@ def _solve(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
             factorise(bodies, island, matrix)
             factorisations += 1
         _solve_linear(bodies, system, island, matrix)
-        is_right = _check_rows(bodies, system, island, clock, solves < _LOOSENING_SOLVES)
+        is_right = _check_rows(bodies, system, island, clock, solves)
         if not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
             break
         _revise_friction(system, island, clock, 0.999 if solves < _NEWTON_FRICTION_SOLVES else 0.0)
@@ -233,24 +235,23 @@ def _solve(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
 
 
 @helper
-def _strain(bodies: Array[Rigid], island: Island, matrix: Matrix, clock: Clock, error: float) -> float:
-    loss = fastest_spin = 0.0
-    energy = 1e-3 * island.load * island.largest_radius
+def _needs_refining(
+    bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, report: Report
+) -> bool:
+    """Even the shortest substep may not resolve a motion, as when a slack chain snaps taut. The island
+    is then solved without curvature or smoothed spin, which can only dissipate."""
+    strain, is_gaining = motion_strain(bodies, system, island, matrix, clock)
+    error = _update(bodies, system, island, matrix, clock) / island.largest_radius
+    report.strain = max(report.strain, strain, math.sqrt(error / _ACCEPTABLE_ERROR))
+    is_diverging = error > max(_ACCEPTABLE_ERROR, 0.7 * island.last_error)
+    island.last_error = error
+    if island.is_unresolved or not (clock.is_shortest and (is_gaining or is_diverging)):
+        return error > _POSITION_TOLERANCE
+    island.is_unresolved = True
     for place in range(island.first_node, island.first_node + island.node_count):
-        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
-        spin = unrotate(body.orientation, body.spin)
-        energy += 0.5 * (body.mass * dot(body.velocity, body.velocity) + dot(body.inertia * spin, spin))
-        # Next to what contacts dissipate, this loss is not worth a shorter substep.
-        if not island.has_contacts:
-            loss += damping_loss(body, node)
-        if body.is_jointed:
-            fastest_spin = max(fastest_spin, length(spin))
-    # Each is in proportion to the substep.
-    return max(
-        math.sqrt(error / (_ACCEPTABLE_ERROR * island.largest_radius)),
-        math.sqrt(loss / (_ACCEPTABLE_LOSS_RATE * energy * clock.substep)),
-        fastest_spin * clock.substep / _ACCEPTABLE_TURN,
-    )
+        bodies[matrix.sequence[place]].smooth_spin = ZERO
+    _update(bodies, system, island, matrix, clock)
+    return True
 
 
 @helper
@@ -299,9 +300,7 @@ def solve_directly(
         if stage == START:
             _start(bodies, system, island, matrix, clock)
         elif stage == REFINE:
-            error = _update(bodies, system, island, matrix, clock)
-            report.strain = max(report.strain, _strain(bodies, island, matrix, clock, error))
-            if error < _POSITION_TOLERANCE * island.largest_radius:
+            if not _needs_refining(bodies, system, island, matrix, clock, report):
                 continue
         else:
             _keep_forces(bodies, system, island, matrix, clock)

@@ -18,7 +18,7 @@ from .rows import FREE, Row
 from .state import Clock
 
 # How far a point slips, as a share of its shape's size, before a force equal to its load would slide it.
-_ELASTIC_SLIP = 2e-5
+_ELASTIC_SLIP = 0.2
 
 
 @helper
@@ -40,8 +40,8 @@ def lawful_impulse(stop: Row, grip: Row, across: Row) -> Vec3:
 # λ⁺ = f z − r D (u⁺ − u),  with D = I when sticking, else f (I − θ sym(q zᵀ)/|z|) and
 # q = λ / max(c⁻, |λ|).  θ near 1 converges fast; θ = 0 is a viscous law that always dissipates.
 @helper
-def linearise_friction(stop: Row, grip: Row, across: Row, size: float, clock: Clock, theta: float) -> None:
-    needed = stop.impulse * clock.substep / (_ELASTIC_SLIP * size)
+def linearise_friction(stop: Row, grip: Row, across: Row, give: float, clock: Clock, theta: float) -> None:
+    needed = stop.impulse * clock.substep / (_ELASTIC_SLIP * give)
     if needed > 4.0 * grip.rigidity:
         grip.rigidity = needed
     trial, limit = _trial(grip, across), capacity(stop, grip)
@@ -62,16 +62,16 @@ def linearise_friction(stop: Row, grip: Row, across: Row, size: float, clock: Cl
 
 
 @helper
-def begin_friction(stop: Row, grip: Row, across: Row, block_size: float, resting_impulse: float, clock: Clock) -> None:
+def begin_friction(stop: Row, grip: Row, across: Row, give: float, resting_impulse: float, clock: Clock) -> None:
     """The rows' rates are those of the last substep. `resting_impulse` stands in for a load not yet known."""
     stop.impulse = stop.force * clock.kick if stop.force > 0.0 else resting_impulse
     grip.impulse = grip.preload = grip.force * clock.kick
     across.impulse = across.preload = across.force * clock.kick
-    grip.rigidity = max(stop.impulse, resting_impulse) * clock.substep / (_ELASTIC_SLIP * block_size)
+    grip.rigidity = max(stop.impulse, resting_impulse) * clock.substep / (_ELASTIC_SLIP * give)
     grip.capacity = capacity(stop, grip)
     if not grip.is_sliding:
         grip.rate = across.rate = 0.0
-    linearise_friction(stop, grip, across, block_size, clock, 0.999)
+    linearise_friction(stop, grip, across, give, clock, 0.999)
 
 
 @helper

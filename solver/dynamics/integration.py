@@ -91,15 +91,3 @@ def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
             body.orientation = turned(body.orientation, turn)
     clock.last_substep = clock.substep
     return -1
-
-
-@kernel
-def write_origin_poses(bodies: Array[Rigid], count: int, poses: Array[float]) -> None:
-    for index in range(count):
-        body = bodies[index]
-        position = body.position + rotate(body.orientation, body.origin_position)
-        orientation = compose(body.orientation, body.origin_orientation)
-        for lane in range(3):
-            poses[7 * index + lane] = position[lane]
-        for lane in range(4):
-            poses[7 * index + 3 + lane] = orientation[lane]

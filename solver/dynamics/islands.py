@@ -17,6 +17,14 @@ _OVERLOAD_RATIO = 25.0
 # Contacts between loose bodies that an island may have solved directly: all of them, or the overloaded.
 _SMALL_ISLAND_CONTACTS = 24
 _OVERLOADED_CONTACTS = 300
+# Sweeps leave a tall stack swaying like jelly. Its matrix is thin, so when it has been nearly at rest
+# for a while without converging, a few direct substeps stop it and find the forces that hold it.
+_STACK_MIN_CONTACTS, _STACK_MAX_CONTACTS = 8, 2000
+_STACK_CONTACTS_PER_BODY = 3.2
+_STACK_POINTS_PER_CONTACT = 3.0
+_STACK_SPEED, _STACK_REST_SPEED = 0.3, 3e-6
+_STACK_PATIENCE = 60
+_STACK_MAX_DIRECT_SUBSTEPS = 240
 
 
 class Island(Record):
@@ -27,6 +35,8 @@ class Island(Record):
     lower: Vec3
     upper: Vec3
     is_jointed: bool
+    body_count: int
+    top_speed: float
     loose_contacts: int
     overload_ratio: float
     overloaded_contacts: int
@@ -38,6 +48,8 @@ class Island(Record):
     node_count: int
     has_contacts: bool
     needs_recovery: bool
+    is_unresolved: bool
+    last_error: float
     load: float
 
 
@@ -88,13 +100,15 @@ def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
         island = grouping.islands[body.island]
         if root == index:
             count += 1
-            island.mass = island.largest_radius = island.most_mass = 0.0
+            island.mass = island.largest_radius = island.most_mass = island.top_speed = 0.0
             island.least_mass = math.inf
             island.lower = island.upper = body.position
             island.is_jointed = island.has_contacts = False
-            island.loose_contacts = island.contact_count = island.node_count = 0
+            island.body_count = island.loose_contacts = island.contact_count = island.node_count = 0
             island.first_block, island.overload_ratio = -1, _OVERLOAD_RATIO
         island.mass += body.mass
+        island.body_count += 1
+        island.top_speed = max(island.top_speed, length(body.last_velocity))
         island.least_mass, island.most_mass = min(island.least_mass, body.mass), max(island.most_mass, body.mass)
         island.largest_radius = max(island.largest_radius, body.radius)
         island.lower, island.upper = lowest(island.lower, body.position), highest(island.upper, body.position)
@@ -181,6 +195,30 @@ def _needs_direct(a: Rigid, b: Rigid, island: Island) -> bool:
 
 
 @helper
+def _is_settling(island: Island, contacts: Array[Contact], order: Array[int], clock: Clock) -> bool:
+    count = island.contact_count
+    if not _STACK_MIN_CONTACTS <= count <= min(_STACK_MAX_CONTACTS, _STACK_CONTACTS_PER_BODY * island.body_count):
+        return False
+    point_count = waited = left = 0
+    for place in range(island.first_contact, island.first_contact + count):
+        contact = contacts[order[place]]
+        point_count += contact.point_count
+        waited += contact.unconverged_substeps
+        left = max(left, contact.direct_substeps_left)
+    if point_count < _STACK_POINTS_PER_CONTACT * count or island.top_speed > _STACK_SPEED:
+        left = 0
+    elif left > 0:
+        # Forces that still brake the stack would launch it once the sweeps took them for its weight.
+        left = left // 4 if island.top_speed < _STACK_REST_SPEED else left - 1
+    elif clock.last_substep == 0.0 or waited >= _STACK_PATIENCE * count:
+        left = _STACK_MAX_DIRECT_SUBSTEPS
+    for place in range(island.first_contact, island.first_contact + count):
+        contacts[order[place]].direct_substeps_left = left
+        contacts[order[place]].unconverged_substeps *= int(left == 0)
+    return left > 0
+
+
+@helper
 def _island_of(bodies: Array[Rigid], islands: Array[Island], contact: Contact) -> Island:
     return islands[max(bodies[contact.body_a].island, bodies[contact.body_b].island)]
 
@@ -242,9 +280,10 @@ def find_islands(
             if overloaded <= _OVERLOADED_CONTACTS:
                 break
             island.overload_ratio *= 4.0
+        is_settling = _is_settling(island, contacts, grouping.contact_order, clock)
         for place in range(first, end):
             contact = contacts[grouping.contact_order[place]]
-            if contact.is_solved_directly or _needs_direct(bodies[contact.body_a], bodies[contact.body_b], island):
+            if is_settling or contact.is_solved_directly or _needs_direct(bodies[contact.body_a], bodies[contact.body_b], island):
                 contact.is_solved_directly = True
                 direct_contacts += 1
                 direct_points += contact.point_count

@@ -31,6 +31,7 @@ def build_rigid_bodies(bodies: list[Body]) -> Any:
     records["radius"] = np.sqrt(3 * inertias[:, 2] / np.maximum(masses, MIN_MASS))
     records["is_dynamic"] = [body.motion == Motion.DYNAMIC for body in bodies]
     moves = np.array([body.motion != Motion.STATIC for body in bodies])
+    records["is_static"] = ~moves
     is_solid = [all(shape._can_be_dynamic for shape in body.shapes) for body in bodies]
     records["may_be_dynamic"] = moves & (masses >= MIN_MASS) & is_solid
     records["last_velocity"][moves] = np.array([body.velocity for body in bodies])[moves]

@@ -8,25 +8,32 @@ from ..jit import helper
 from ..math.rotations import clamp
 from ..math.vectors import length
 from .islands import Island
-from .rows import AT_LOWER, AT_UPPER, DRIVE, FREE, SPRING, STOP, Block, Row
+from .rows import AT_LOWER, AT_UPPER, FREE, HOLD, SLOP, SPRING, STOP, Block, Row
 from .state import Clock
 
 # A rigid row gives by this share of the island's size under the island's whole load. Scaling the
 # compliance this way bounds both the stretch and the condition of the matrix, at any mass.
 _JOINT_GIVE = 2e-6
-_CONTACT_GIVE = 2e-5
+_CONTACT_GIVE = 1e-4
+# Rows are as hard in shorter substeps as in this one. Softer ones would bounce.
+_RIGID_SUBSTEP = 1 / 240
+_MAX_HARDENING = 1e3
 # The share of a small violation that one substep removes.
 _CLOSING = 0.5
-# Violations beyond this share of a block's size are removed by drift, at no more than these speeds.
-SLOP = 2e-4
+# Violations beyond the slop are removed by drift, at no more than these speeds.
 _RECOVERY_SIZES_PER_SECOND = 10.0
 _RECOVERY_RADIANS_PER_SECOND = 2.0
 
 
 @helper
-def rigid_compliance(island: Island, block: Block, is_angular: bool) -> float:
+def contact_give(island: Island, block: Block) -> float:
+    return _CONTACT_GIVE * min(island.largest_radius, 50.0 * block.size, 1.0)
+
+
+@helper
+def _rigid_compliance(island: Island, block: Block, is_angular: bool) -> float:
     if block.is_contact:
-        return _CONTACT_GIVE * block.size / island.load
+        return contact_give(island, block) / island.load
     if is_angular:
         return _JOINT_GIVE / (island.load * (island.largest_radius + length(island.upper - island.lower)))
     return _JOINT_GIVE * island.largest_radius / island.load
@@ -43,34 +50,40 @@ def linearise(row: Row, clock: Clock) -> None:
 
 
 # With violation g, rates u before and u⁺ after, substeps h⁻ and h, and kick k, the impulse is
-#   HOLD, STOP   λ = k h/(β ε) · (−β g/h − u⁺)                   ε: compliance, β: _CLOSING
-#   DRIVE        λ = λ⁻ + k h/(β ε) · (speed − u⁺)               elastic, so it does not creep
-#   SPRING       λ = −k [s (g + (h u⁺ − h⁻ u)/4) + c u⁺]         s: stiffness, c: damping
+#   HOLD          λ = r (−β g/h − u⁺),   r = h²/(β ε)            ε: compliance, β: _CLOSING
+#   DRIVE, STOP   λ = λ⁻ + r (target − u⁺)                       elastic, so it does not creep
+#   SPRING        λ = −k [s (g + (h u⁺ − h⁻ u)/4) + c u⁺]        s: stiffness, c: damping
 # The spring is Newmark's average, which is stable at any stiffness and adds no damping.
 @helper
-def begin_row(row: Row, block: Block, compliance: float, last_rate: float, clock: Clock) -> None:
-    row.rigidity = clock.kick * clock.substep / (_CLOSING * compliance)
-    row.preload = row.recovery = 0.0
+def begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
+    last_rate = row.last_rate
+    span = max(clock.substep, _RIGID_SUBSTEP)
+    row.rigidity = span * span / (_CLOSING * _rigid_compliance(island, block, row.is_angular))
+    row.preload = 0.0 if row.law == HOLD else clamp(row.force, row.min_force, row.max_force) * clock.kick
     row.bound = AT_LOWER if row.force <= row.min_force else AT_UPPER if row.force >= row.max_force else FREE
-    if row.law == DRIVE:
-        row.preload, row.target = clamp(row.force, row.min_force, row.max_force) * clock.kick, row.speed
-    elif row.law == SPRING:
-        resistance = 0.25 * row.stiffness * clock.substep + row.damping
-        row.rigidity, row.target = resistance * clock.kick, 0.0
+    row.target, row.leeway = row.speed, 0.0
+    slop = contact_give(island, block) if block.is_contact else SLOP * (1.0 if row.is_angular else block.size)
+    violation = row.violation if row.law == HOLD else 0.0
+    if row.law == SPRING:
+        row.rigidity = (0.25 * row.stiffness * clock.substep + row.damping) * clock.kick
         stretch = row.violation - 0.25 * clock.last_substep * (last_rate - row.curvature)
         row.preload = -row.stiffness * stretch * clock.kick
-    elif row.law == STOP and row.violation > 0.0:
-        row.target = row.speed - row.violation / clock.substep
-    else:
-        slop = SLOP * (1.0 if row.is_angular else block.size)
-        near = clamp(row.violation, -slop, slop)
-        row.target = row.speed - _CLOSING * near / clock.substep
-        fastest = _RECOVERY_RADIANS_PER_SECOND if row.is_angular else _RECOVERY_SIZES_PER_SECOND * block.size
-        row.recovery = clamp(_CLOSING * (near - row.violation) / clock.substep, -fastest, fastest)
-    if row.law == STOP and row.bound == AT_LOWER:
-        is_touching = block.is_new and row.violation < SLOP * block.size and last_rate < SLOP * block.size / clock.substep
-        if is_touching or last_rate + row.curvature < row.target - _JOINT_GIVE * block.size / clock.substep:
+    elif row.law == STOP:
+        violation = min(0.0, row.violation + slop)
+        row.target -= max(0.0, row.violation) / clock.substep
+        if block.is_contact:
+            # Neither an impact nor the force that it leaves behind may make the contact give any more.
+            impulse = max(row.preload, island.mass * (row.target - last_rate))
+            row.rigidity *= clamp(impulse / (island.load * span), 1.0, _MAX_HARDENING)
+        # An open stop may be overrun a little. Otherwise stops that carry nothing open and close for ever.
+        row.leeway = clamp(0.5 * slop + row.violation, 0.0, 0.5 * slop) / clock.substep if row.force <= 0.0 else 0.0
+        is_touching = block.is_new and row.violation < slop and last_rate * clock.substep < slop
+        if row.bound == AT_LOWER and (is_touching or last_rate + row.curvature < row.target - slop / clock.substep):
             row.bound = FREE
+    near = clamp(violation, -slop, slop)
+    row.target -= _CLOSING * near / span
+    fastest = _RECOVERY_RADIANS_PER_SECOND if row.is_angular else _RECOVERY_SIZES_PER_SECOND * block.size
+    row.recovery = clamp(_CLOSING * (near - violation) / clock.substep, -fastest, fastest)
     linearise(row, clock)
 
 
@@ -84,10 +97,12 @@ def pivot(row: Row, clock: Clock, tolerance: float, may_loosen: bool) -> bool:
     least, most = row.min_force * clock.kick, row.max_force * clock.kick
     bound = row.bound
     if bound == FREE:
-        if may_loosen or row.law != STOP:
-            bound = AT_LOWER if wanted < least - tolerance else AT_UPPER if wanted > most + tolerance else FREE
-    elif (may_loosen or row.law == STOP) and least < most:
-        excess = wanted - least if bound == AT_LOWER else most - wanted
+        if wanted > most + tolerance:
+            bound = AT_UPPER
+        elif wanted < least - tolerance and (may_loosen or row.law != STOP):
+            bound = AT_LOWER
+    elif (may_loosen or (row.law == STOP and bound == AT_LOWER)) and least < most:
+        excess = wanted - least - row.rigidity * row.leeway if bound == AT_LOWER else most - wanted
         if excess > tolerance:
             bound = FREE
     if bound == row.bound:

@@ -17,6 +17,8 @@ from .state import Rigid
 # `speed`, SPRING pulls it towards zero. GRIP and GRIP_ACROSS follow a STOP, as its friction.
 OFF, HOLD, STOP, DRIVE, SPRING, GRIP, GRIP_ACROSS = range(7)
 AT_LOWER, FREE, AT_UPPER = -1, 0, 1
+# A violation under this share of its block's size, or this angle, counts as small.
+SLOP = 2e-4
 
 
 class Row(Record):
@@ -38,6 +40,7 @@ class Row(Record):
     is_sliding: bool
     target: float
     recovery: float
+    leeway: float
     curvature: float
     rigidity: float
     preload: float
@@ -45,6 +48,7 @@ class Row(Record):
     weight: float
     coupling: float
     offset: float
+    last_rate: float
     rate: float
     impulse: float
 

@@ -47,7 +47,7 @@ class Solvers:
             self._order(block_count)
             self._solve_directly(START)
         if group_count:
-            sweep(bodies, detector.points, clock, self._packed, self._groups, group_count)
+            sweep(bodies, detector.contacts, detector.points, self._grouping, clock, self._packed, self._groups, group_count)
         if not block_count:
             return 0.0
         for _ in range(_MAX_REFINEMENTS):

@@ -16,6 +16,7 @@ class Clock(Record):
     # Velocities belong to the middle of a substep, so forces act for the mean of two substeps.
     kick: float
     step_left: float
+    is_shortest: bool
 
 
 class Rigid(Record):
@@ -38,6 +39,7 @@ class Rigid(Record):
     mass: float
     inertia: Vec3
     radius: float
+    is_static: bool
     is_dynamic: bool
     may_be_dynamic: bool
     is_jointed: bool

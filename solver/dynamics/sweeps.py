@@ -16,9 +16,10 @@ from .state import REFERENCE_GRAVITY, Clock, Rigid
 _POINT_VISITS = 400
 _MIN_SWEEPS = 2
 _MAX_SWEEPS = 30
-_COLD_SWEEPS = 100
+_COLD_SWEEPS = 40
+_STRETCHES = 4
 # Overlap that is left alone, as a share of the smaller shape's size, and how the rest is removed.
-_SLOP = 1e-4
+_SLOP = 4e-4
 _PUSH_SHARE = 0.4
 _PUSH_SIZES_PER_SECOND = 10.0
 
@@ -44,6 +45,7 @@ class SweepPoint(Record):
 
 
 class SweepGroup(Record):
+    island: int
     first: int
     end: int
     max_sweeps: int
@@ -117,7 +119,7 @@ def start_sweeps(
         if count > first:
             group = groups[group_count]
             group_count += 1
-            group.first, group.end = first, count
+            group.island, group.first, group.end = island_index, first, count
             group.max_sweeps = int(clamp(_POINT_VISITS / (count - first), _MIN_SWEEPS, _MAX_SWEEPS))
             if 2 * new_points > count - first:
                 group.max_sweeps = _COLD_SWEEPS
@@ -161,7 +163,9 @@ def _push_apart(a: Rigid, b: Rigid, point: SweepPoint) -> None:
 @kernel
 def sweep(
     bodies: Array[Rigid],
+    contacts: Array[Contact],
     points: Array[ContactPoint],
+    grouping: Grouping,
     clock: Clock,
     packed: Array[SweepPoint],
     groups: Array[SweepGroup],
@@ -170,13 +174,24 @@ def sweep(
     tolerance = 2e-4 * REFERENCE_GRAVITY * clock.substep
     for group_index in range(group_count):
         group = groups[group_index]
+        # Neighbouring points share bodies. Taking them from several stretches in turn lets the
+        # processor work on more than one at a time.
+        stretch, is_converged = (group.end - group.first + _STRETCHES - 1) // _STRETCHES, False
         for _ in range(group.max_sweeps):
             worst = 0.0
-            for index in range(group.first, group.end):
-                point = packed[index]
-                worst = max(worst, _relax(bodies[point.body_a], bodies[point.body_b], point))
-            if worst < tolerance * tolerance:
+            for start in range(group.first, group.first + stretch):
+                index = start
+                while index < group.end:
+                    point = packed[index]
+                    worst = max(worst, _relax(bodies[point.body_a], bodies[point.body_b], point))
+                    index += stretch
+            is_converged = worst < tolerance * tolerance
+            if is_converged:
                 break
+        island = grouping.islands[group.island]
+        for place in range(island.first_contact, island.first_contact + island.contact_count):
+            contact = contacts[grouping.contact_order[place]]
+            contact.unconverged_substeps = 0 if is_converged else contact.unconverged_substeps + 1
         for index in range(group.first, group.end):
             point = packed[index]
             if point.push_speed > 0.0:

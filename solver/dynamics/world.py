@@ -13,13 +13,14 @@ from ..jit import Record, zeros
 from ..model import Model
 from ..problems import Problem, SimulationError
 from .feature import Feature
-from .integration import kick_bodies, move_bodies, write_origin_poses
+from .integration import kick_bodies, move_bodies
+from .origins import aim_bodies, write_origin_poses
 from .rigid_bodies import build_rigid_bodies
 from .row_store import RowStore
 from .solvers import Solvers
 from .state import Clock
 
-KERNELS = (kick_bodies, move_bodies, write_origin_poses)
+KERNELS = (kick_bodies, move_bodies, aim_bodies, write_origin_poses)
 MAX_SUBSTEPS = 16
 # The substeps are halved after this many steps in a row whose strain would have allowed it.
 _CALM_STEPS = 6
@@ -70,7 +71,7 @@ class World:
         substeps = left = int(pace["substeps"])
         worst_strain = 0.0
         while left:
-            strain = self._try_substep(self.step_length / substeps, left)
+            strain = self._try_substep(substeps, left)
             if strain > 1.0 and substeps < MAX_SUBSTEPS:
                 factor = min(2 ** math.ceil(math.log2(min(strain, MAX_SUBSTEPS))), MAX_SUBSTEPS // substeps)
                 substeps, left, worst_strain = substeps * factor, left * factor, strain
@@ -83,8 +84,9 @@ class World:
             pace["substeps"], pace["calm_steps"] = (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
         pace["steps"] += 1
 
-    def _try_substep(self, length: float, substeps_left: int) -> float:
-        clock = self._clock
+    def _try_substep(self, substeps: int, substeps_left: int) -> float:
+        clock, length = self._clock, self.step_length / substeps
+        clock["is_shortest"] = substeps == MAX_SUBSTEPS
         clock["substep"], clock["step_left"] = length, length * substeps_left
         clock["kick"] = 0.5 * (clock["last_substep"] + length)
         kick_bodies(self.bodies, self.clock)

@@ -4,8 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..dynamics.row_laws import SLOP
-from ..dynamics.rows import DRIVE, HOLD, OFF, SPRING, STOP, Block, Rows
+from ..dynamics.rows import DRIVE, HOLD, OFF, SLOP, SPRING, STOP, Block, Rows
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import clamp
