@@ -12,3 +12,11 @@ def unregister() -> None:
     from . import _registration
 
     _registration.unregister()
+
+
+def __getattr__(name: str) -> object:
+    from importlib import import_module
+
+    if name in {"api", "solver"}:
+        return import_module(f".{name}", __name__)
+    raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

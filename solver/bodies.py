@@ -37,7 +37,8 @@ class Body:
     """A rigid body at its start pose. Velocities are in the world, and `velocity` is the centre of mass's.
 
     `mass`, `center_of_mass` and `inertia` (three values along the body's axes, or a 3 × 3 tensor)
-    come from the shapes unless given. A kinematic body's targets are relative to `carrier`, if it has one.
+    come from the shapes unless given. While a body is kinematic, its targets are relative to its
+    `carrier`, if it has one, and the two do not collide.
     """
 
     name: str = "Body"

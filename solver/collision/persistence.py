@@ -18,6 +18,12 @@ _KEEP_ROUND = 2e-5
 _BOUNCE_THRESHOLD = 2.0
 
 
+@helper
+def _can_push(pusher: Rigid, body: Rigid, body_index: int) -> bool:
+    """A kinematic body that pushed its own carrier would drive it along for ever."""
+    return body.is_dynamic and (pusher.is_dynamic or pusher.carrier != body_index)
+
+
 @kernel
 def list_stale_contacts(
     bodies: Array[Rigid], colliders: Array[Collider], contacts: Array[Contact], count: int, clock: Clock, stale: Array[int]
@@ -27,7 +33,7 @@ def list_stale_contacts(
         contact = contacts[index]
         contact.is_new = False
         body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
-        if not (body_a.is_dynamic or body_b.is_dynamic):
+        if not (_can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)):
             contact.point_count, contact.is_detected = 0, False
             continue
         a, b = colliders[contact.collider_a], colliders[contact.collider_b]

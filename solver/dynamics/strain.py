@@ -19,7 +19,7 @@ _LOSS_RATE = 4e-3
 _GAIN = 1e-3
 # Radians in a substep, for any jointed body, and for one whose joints pull on a lever.
 _TURN = 0.2
-_LEVER_TURN = 0.06
+_LEVER_TURN = 0.05
 
 
 @helper

@@ -44,9 +44,6 @@ class World:
         self.rows = RowStore()
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._excluded_keys: set[int] = set()
-        for body in model.bodies:
-            if body.carrier:
-                self.exclude_pair(self.index_of(body), self.index_of(body.carrier))
         self.features = [feature(model, self) for feature in features]
         colliders, geometry = build_colliders(model, self.bodies)
         self.detector = Detector(colliders, geometry, build_filter(model, colliders, self._excluded_keys))

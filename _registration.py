@@ -1,0 +1,43 @@
+"""Tells Blender about the add-on's classes, menus and handlers."""
+
+import atexit
+from pathlib import Path
+
+import bpy
+
+from . import operators, panels
+from .addon import properties
+from .addon.playback import handlers
+from .addon.properties.fields import pointer
+from .solver.jit import store
+
+_CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+
+
+def register() -> None:
+    if _CLASSES[0].is_registered:  # type: ignore[attr-defined]
+        return
+    if __package__.startswith("bl_ext."):
+        store.set_default_folder(Path(bpy.utils.extension_path_user(__package__, path="kernels")))
+    for cls in _CLASSES:
+        bpy.utils.register_class(cls)
+    for owner, settings in properties.OWNERS:
+        owner.drawbar = pointer("Drawbar", "Drawbar's settings", type=settings)
+    for menu, draw in panels.MENU_ENTRIES:
+        menu.append(draw)
+    handlers.register()
+    # The bpy module hangs at exit while an add-on is still registered.
+    atexit.register(unregister)
+
+
+def unregister() -> None:
+    if not _CLASSES[0].is_registered:  # type: ignore[attr-defined]
+        return
+    atexit.unregister(unregister)
+    handlers.unregister()
+    for menu, draw in panels.MENU_ENTRIES:
+        menu.remove(draw)
+    for owner, _ in properties.OWNERS:
+        del owner.drawbar
+    for cls in reversed(_CLASSES):
+        bpy.utils.unregister_class(cls)

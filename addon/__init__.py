@@ -1,0 +1,1 @@
+"""Internal: everything that knows Blender's data. Scripts use `drawbar.api`."""

@@ -1,0 +1,111 @@
+"""Writes baked F-curves, and carries the user's own edits from a baked action back to the original."""
+
+from __future__ import annotations
+
+import json
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import bpy
+import numpy as np
+
+from ..animation import POSE_PATHS
+from ..fingerprint import curve_digest
+
+# Stored on a baked action: the keys as they were baked, and the hash of each other curve at that time.
+_BAKED_KEYS = "drawbar_baked_keys"
+_OTHER_CURVES = "drawbar_other_curves"
+_LINEAR = 1
+_KEY_FIELDS = ("co", "interpolation", "easing", "type", "back", "amplitude", "period", "handle_left_type", "handle_right_type", "handle_left", "handle_right")
+_GROUP = "Object Transforms"
+
+
+def _name(curve: bpy.types.FCurve) -> str:
+    return f"{curve.data_path} {curve.array_index}"
+
+
+def write_curves(action: bpy.types.Action, bag: Any, frames: np.ndarray, channels: dict[str, np.ndarray]) -> None:
+    """Replace the pose curves in `bag`."""
+    for curve in [curve for curve in bag.fcurves if curve.data_path in POSE_PATHS]:
+        bag.fcurves.remove(curve)
+    action[_OTHER_CURVES] = json.dumps({_name(curve): curve_digest(curve) for curve in bag.fcurves})
+    group = bag.groups.get(_GROUP) or bag.groups.new(_GROUP)
+    points, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
+    points[:, 0] = frames
+    for path, values in channels.items():
+        for index in range(values.shape[1]):
+            curve = bag.fcurves.new(path, index=index)
+            curve.group = group
+            points[:, 1] = values[:, index]
+            curve.keyframe_points.add(len(frames))
+            curve.keyframe_points.foreach_set("co", points.ravel())
+            curve.keyframe_points.foreach_set("interpolation", linear)
+            curve.keyframe_points.handles_recalc()
+    action[_BAKED_KEYS] = {name: values.astype(np.float32).ravel() for name, values in (channels | {"frames": frames}).items()}
+
+
+def _copy_settings(source: Any, target: Any) -> None:
+    for field in source.bl_rna.properties:
+        if not field.is_readonly and field.type != "POINTER":
+            setattr(target, field.identifier, getattr(source, field.identifier))
+
+
+def _copy_key(key: bpy.types.Keyframe, curve: bpy.types.FCurve) -> None:
+    copy = curve.keyframe_points.insert(key.co.x, key.co.y, options={"FAST"})
+    for field in _KEY_FIELDS:
+        setattr(copy, field, getattr(key, field))
+
+
+def _ensure_curve(bag: Any, like: bpy.types.FCurve) -> bpy.types.FCurve:
+    curve = bag.fcurves.find(like.data_path, index=like.array_index)
+    if curve is None:
+        curve = bag.fcurves.new(like.data_path, index=like.array_index)
+        if like.group:
+            curve.group = bag.groups.get(like.group.name) or bag.groups.new(like.group.name)
+    return curve
+
+
+def _copy_curve(source: bpy.types.FCurve, bag: Any) -> None:
+    curve = _ensure_curve(bag, source)
+    curve.extrapolation, curve.mute, curve.auto_smoothing = source.extrapolation, source.mute, source.auto_smoothing
+    curve.keyframe_points.clear()
+    for key in source.keyframe_points:
+        _copy_key(key, curve)
+    for modifier in list(curve.modifiers):
+        curve.modifiers.remove(modifier)
+    for modifier in source.modifiers:
+        _copy_settings(modifier, curve.modifiers.new(modifier.type))
+    curve.update()
+
+
+def _edited_frames(action: bpy.types.Action, curve: bpy.types.FCurve) -> Iterator[float]:
+    """The frames on which a pose curve has a key that the bake did not write."""
+    points: Any = np.empty(2 * len(curve.keyframe_points), np.float32)
+    curve.keyframe_points.foreach_get("co", points)
+    stored = action[_BAKED_KEYS]
+    baked = np.zeros((0, 2), np.float32)
+    if curve.data_path in stored:
+        frames = np.array(stored["frames"], np.float32)
+        baked = np.stack([frames, np.array(stored[curve.data_path], np.float32).reshape(len(frames), -1)[:, curve.array_index]], 1)
+    if not np.array_equal(points, baked.ravel()):
+        known = set(map(tuple, baked.tolist()))
+        yield from (frame for frame, value in points.reshape(-1, 2).tolist() if (frame, value) not in known)
+
+
+def keep_user_edits(action: bpy.types.Action, bag: Any, original_bag: Callable[[], Any]) -> None:
+    """Repeat in the original action what the user has keyed in the baked one. `original_bag` may create it."""
+    others = json.loads(action[_OTHER_CURVES])
+    pose_curves = [curve for curve in bag.fcurves if curve.data_path in POSE_PATHS]
+    for curve in bag.fcurves:
+        if curve.data_path not in POSE_PATHS and others.pop(_name(curve), None) != curve_digest(curve):
+            _copy_curve(curve, original_bag())
+    if others:
+        for curve in [curve for curve in original_bag().fcurves if _name(curve) in others]:
+            original_bag().fcurves.remove(curve)
+    # Keying a property keys all its components, also those that happen to equal the bake.
+    edited = {(curve.data_path, frame) for curve in pose_curves for frame in _edited_frames(action, curve)}
+    for curve in pose_curves if edited else ():
+        if keys := [key for key in curve.keyframe_points if (curve.data_path, key.co.x) in edited]:
+            original = _ensure_curve(original_bag(), curve)
+            for key in keys:
+                original.keyframe_points.insert(key.co.x, key.co.y)

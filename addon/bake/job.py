@@ -1,0 +1,159 @@
+"""Bakes and clears a whole scene."""
+
+from __future__ import annotations
+
+import math
+import time
+from collections.abc import Generator
+from dataclasses import dataclass
+from typing import Literal
+
+import bpy
+import numpy as np
+
+from ...solver import ModelError, Problem
+from ..fingerprint import fingerprint
+from ..playback.frame_cache import size_problems
+from ..playback.player import Player, player_of
+from ..properties import is_baked, scene_settings
+from ..timeline import time_stretch
+from ..versions import mark_version, version_problems
+from .channels import KeyPlanner, Keys
+from .objects import apply_bake, discard, lift, put_back
+
+BakeState = Literal["NONE", "CURRENT", "OUTDATED"]
+# Blender holds about 80 bytes a key.
+MAX_KEYS = 100_000_000
+_MAX_FRAME = 1_048_574
+_SLICE_SECONDS = 0.1
+_SIMULATING_SHARE = 0.85
+
+
+@dataclass(frozen=True)
+class BakeResult:
+    """`solve_s` is wall time in the solver; `problems` are warnings, and what the bake had to do to objects."""
+
+    frame_start: int
+    frame_end: int
+    body_count: int
+    simulated_s: float
+    solve_s: float
+    problems: tuple[Problem, ...]
+
+
+def _stamp(scene: bpy.types.Scene, digest: str) -> str:
+    return f"{digest} {scene.frame_end}"
+
+
+def bake_state(player: Player) -> BakeState:
+    """As of the player's last `sync`."""
+    if not player.is_baked:
+        return "NONE"
+    return "CURRENT" if scene_settings(player.scene).bake.fingerprint == _stamp(player.scene, player.digest) else "OUTDATED"
+
+
+def _refresh(scene: bpy.types.Scene) -> None:
+    player_of(scene).is_dirty = True
+    scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
+
+
+def _lift_all(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    if problems := version_problems(scene):
+        raise ModelError(problems)
+    baked = list(filter(is_baked, scene.objects))
+    for obj in baked:
+        lift(obj)
+    return baked
+
+
+def clear_bake(scene: bpy.types.Scene) -> None:
+    discard(_lift_all(scene))
+    scene_settings(scene).property_unset("bake")
+    _refresh(scene)
+
+
+def _check_key_count(scene: bpy.types.Scene, count: int) -> None:
+    if count > MAX_KEYS:
+        raise ModelError([Problem(scene.name, f"the bake needs over {count:,} keys; the limit is {MAX_KEYS:,}. Bake fewer frames.")])
+
+
+def _check(player: Player, first: int, last: int) -> None:
+    scene, rig = player.scene, player.rig
+    if not -_MAX_FRAME <= first <= last <= _MAX_FRAME:
+        raise ModelError([Problem(scene.name, f"cannot bake frames {first} to {last}. Give the earlier first, both within ±{_MAX_FRAME:,}.")])
+    if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
+        raise ModelError(errors)
+    if not rig or not rig.simulated:
+        raise ModelError([Problem(scene.name, "there is nothing to bake. Make some objects dynamic bodies.")])
+    for obj in rig.simulated:
+        if obj.animation_data and obj.animation_data.use_tweak_mode:
+            raise ModelError([Problem(obj.name, "one of its NLA strips is being edited. Leave tweak mode first.")])
+    _check_key_count(scene, 6 * len(rig.simulated) * (last - first + 1))
+
+
+def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
+    messages = []
+    if keys.needs_helper:
+        messages.append("its own keys cannot hold its pose, so the bake moves it by a constraint to a helper object.")
+    if has_muted:
+        messages.append("the bake has muted its constraints and transform drivers. Clearing switches them on again.")
+    if keys.fastest_turn > math.pi:
+        messages.append(
+            f"it turns up to {math.degrees(keys.fastest_turn):.0f}° a frame. It has keys between frames, but an exporter "
+            "that samples once a frame will turn it the wrong way. Export with more samples, or with sampling off."
+        )
+    return [Problem(keys.simulated.obj.name, message, is_error=False) for message in messages]
+
+
+def _plan(player: Player, first: int, last: int) -> Generator[float, None, list[Keys]]:
+    cache = player.ensure_cache()
+    frames = np.arange(first, last + 1) * time_stretch(player.scene)
+    while not cache.advance_to(frames[-1], _SLICE_SECONDS):
+        yield _SIMULATING_SHARE * cache.progress_to(frames[-1])
+    if cache.failure and cache.progress_to(frames[-1]) < 1:
+        raise cache.failure
+    planned, key_count, deadline = [], 0, time.perf_counter() + _SLICE_SECONDS
+    for keys in KeyPlanner(cache, frames).plan():
+        planned.append(keys)
+        key_count += sum(values.size for values in keys.channels.values())
+        _check_key_count(player.scene, key_count)
+        if time.perf_counter() > deadline:
+            yield _SIMULATING_SHARE + (1 - _SIMULATING_SHARE) * len(planned) / len(cache.rig.simulated)
+            deadline = time.perf_counter() + _SLICE_SECONDS
+    return planned
+
+
+def _write(scene: bpy.types.Scene, planned: list[Keys]) -> list[Problem]:
+    try:
+        return [note for keys in planned for note in _notes(keys, apply_bake(scene, keys))]
+    except BaseException:
+        discard(_lift_all(scene))
+        raise
+
+
+def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None) -> Generator[float, None, BakeResult]:
+    """Yields the share done. Closing it early, or an error, leaves the scene and any earlier bake as they were."""
+    first, last = frames or (scene.frame_start, scene.frame_end)
+    player = player_of(scene)
+    lifted = _lift_all(scene)
+    player.is_baking = True
+    try:
+        player.remove_display()
+        player.sync()
+        _check(player, first, last)
+        planned = yield from _plan(player, first, last)
+        cache = player.ensure_cache()
+        replaced, lifted = lifted, []
+        discard(replaced)
+        notes = _write(scene, planned)
+        mark_version(scene, cache.rig.objects)
+        record = scene_settings(scene).bake
+        record.frame_start, record.frame_end = first, last
+        record.fingerprint = _stamp(scene, fingerprint(scene).digest)
+        simulated = cache.steps * cache.rig.model.step
+        return BakeResult(first, last, len(planned), simulated, cache.solve_seconds, (*cache.rig.problems, *notes))
+    finally:
+        for obj in lifted:
+            put_back(obj)
+        player.is_baking = False
+        _refresh(scene)

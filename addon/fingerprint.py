@@ -1,0 +1,226 @@
+"""A hash of everything that a scene's simulation depends on.
+
+Blender's update events miss some edits and report many non-edits, so this decides. It leaves out
+names, and the present values of animated properties, so it is the same on every frame.
+"""
+
+from __future__ import annotations
+
+import hashlib
+import re
+from functools import cache
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+
+from .animation import POSE_PATHS, TRANSFORM_PATHS, action_curves, drivers, live_curves, strip_curves
+from .properties import body_settings, is_baked, is_body, is_joint, joint_settings, rig_objects, scene_settings
+from .timeline import Timeline
+from .transforms import own_constraints
+from .units import gravity_in_si, metres_per_unit
+
+_OWNER_AND_FIELD = re.compile(r'^(.*?)(?:\.?(\w+)|\["([^"]*)"\])$')
+_IGNORED_FIELD = re.compile(
+    r"rna_type|name|original|library.*|override_library|asset_data|preview|tag|use_fake_user|use_extra_user|animation_data"
+    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_mass|is_override_data.*|is_runtime_data|use_pin_to_last|panels"
+)
+_IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
+_IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
+_IGNORED_BLOCKS = (bpy.types.Material, bpy.types.Image, bpy.types.Action, bpy.types.Camera, bpy.types.Light, bpy.types.Scene)
+_EVALUATED_VALUE = re.compile(r"(^|\.)(matrix|dimensions|head|tail|frame_)[\w\[\]]*$")
+_KEY_FIELDS = (("co", 2), ("handle_left", 2), ("handle_right", 2), ("back", 1), ("amplitude", 1), ("period", 1))
+_BONE_FIELDS = (*POSE_PATHS, "scale", "rotation_mode")
+_MAX_DEPTH = 6
+
+
+class Fingerprint(NamedTuple):
+    digest: str
+    # Every data-block that went into it.
+    blocks: list[bpy.types.ID]
+
+
+@cache
+def _fields(kind: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    """The names of a type's editable values, and of its references and lists."""
+    ignored = _IGNORED_NODE_FIELDS if issubclass(kind, bpy.types.Node) else ()
+    kept = [field for field in kind.bl_rna.properties if not _IGNORED_FIELD.fullmatch(field.identifier) and field.identifier not in ignored]
+    nested = tuple(field.identifier for field in kept if field.type in {"POINTER", "COLLECTION"})
+    return tuple(field.identifier for field in kept if not field.is_readonly and field.identifier not in nested), nested
+
+
+def _plain(value: Any) -> Any:
+    if value is None or isinstance(value, int | float | str):
+        return value
+    if isinstance(value, set):
+        return sorted(value)
+    return [_plain(item) for item in value] if hasattr(value, "__len__") else None
+
+
+def curve_digest(curve: bpy.types.FCurve) -> str:
+    hasher = _Hasher()
+    hasher.add_curve(curve)
+    return hasher.digest()
+
+
+class _Hasher:
+    def __init__(self) -> None:
+        self.blocks: list[bpy.types.ID] = []
+        self.values: list[Any] = []
+        self._hash = hashlib.sha256()
+        self._numbers: dict[bpy.types.ID, int] = {}
+        self._seen: set[tuple[int, type]] = set()
+        self._animated: dict[int, dict[str, set[int]]] = {}
+
+    def digest(self) -> str:
+        self._hash.update(repr(self.values).encode())
+        return self._hash.hexdigest()
+
+    def refer_to(self, block: bpy.types.ID | None) -> None:
+        """Note a reference by the order in which it was met, and queue the data-block for hashing."""
+        if block is not None and block not in self._numbers:
+            self._numbers[block] = len(self.blocks)
+            self.blocks.append(block)
+        self.values.append(None if block is None else self._numbers[block])
+
+    def add_array(self, items: Any, field: str, width: int, dtype: type) -> None:
+        array: Any = np.empty(len(items) * width, dtype)
+        items.foreach_get(field, array)
+        self._hash.update(array)
+
+    def add_values(self, struct: Any, names: tuple[str, ...]) -> None:
+        animated = self._animated.get(struct.as_pointer(), {}) if self._animated else {}
+        for name in names:
+            value = _plain(getattr(struct, name))
+            if name in animated:
+                value = [part for index, part in enumerate(value) if index not in animated[name]] if isinstance(value, list) else None
+            self.values.append(value)
+
+    def add_struct(self, struct: Any, depth: int = 0) -> None:
+        key = (struct.as_pointer(), type(struct))
+        if depth > _MAX_DEPTH or key in self._seen:
+            return
+        self._seen.add(key)
+        values, nested = _fields(type(struct))
+        self.values.append(type(struct).__name__)
+        self.add_values(struct, values)
+        for name in nested:
+            member = getattr(struct, name)
+            for item in member if isinstance(member, bpy.types.bpy_prop_collection) else (member,):
+                if item is None or isinstance(item, bpy.types.ID):
+                    self.refer_to(item)
+                else:
+                    self.add_struct(item, depth + 1)
+
+    def add_curve(self, curve: bpy.types.FCurve) -> None:
+        self.values += (curve.data_path, curve.array_index, curve.mute, curve.extrapolation)
+        for field, width in _KEY_FIELDS:
+            self.add_array(curve.keyframe_points, field, width, np.float32)
+        for field in ("interpolation", "easing"):
+            self.add_array(curve.keyframe_points, field, 1, np.int32)
+        self.add_array(curve.sampled_points, "co", 2, np.float32)
+        for modifier in curve.modifiers:
+            self.add_struct(modifier)
+
+    def _add_driver(self, driver: bpy.types.Driver) -> None:
+        self.values += (driver.type, driver.expression)
+        for variable in driver.variables:
+            self.values += (variable.name, variable.type)
+            for target in variable.targets:
+                self.add_struct(target)
+                block = bpy.context.scene if variable.type == "CONTEXT_PROP" else target.id
+                self.refer_to(block)
+                if block and variable.type in {"SINGLE_PROP", "CONTEXT_PROP"}:
+                    self._add_driver_input(block, target.data_path)
+
+    def _add_driver_input(self, block: bpy.types.ID, path: str) -> None:
+        if _EVALUATED_VALUE.search(path) or any(path.startswith(curve.data_path) for curve in live_curves(block)):
+            return
+        try:
+            self.values.append(_plain(block.path_resolve(path)))
+        except ValueError:
+            self.values.append(None)
+
+    def _add_animation(self, block: Any) -> None:
+        if getattr(block, "animation_data", None) is None:
+            return
+        for curve in live_curves(block):
+            if match := _OWNER_AND_FIELD.match(curve.data_path):
+                try:
+                    owner = block.path_resolve(match[1]) if match[1] else block
+                except ValueError:  # a curve left over from something deleted
+                    continue
+                if isinstance(owner, bpy.types.bpy_struct):
+                    fields = self._animated.setdefault(owner.as_pointer(), {})
+                    fields.setdefault(match[2] or match[3], set()).add(curve.array_index)
+        ignored = _IGNORED_CURVES + (POSE_PATHS if isinstance(block, bpy.types.Object) and is_baked(block) else ())
+        for curve in (*action_curves(block), *strip_curves(block), *drivers(block)):
+            if not curve.data_path.startswith(ignored):
+                self.add_curve(curve)
+                if curve.driver:
+                    self._add_driver(curve.driver)
+        data = block.animation_data
+        if data.nla_tracks:
+            self.add_values(data, ("use_nla", "action_influence", "action_blend_type", "action_extrapolation"))
+            for track in data.nla_tracks:
+                self.add_struct(track, _MAX_DEPTH - 2)
+
+    def _add_modifier(self, modifier: Any) -> None:
+        self.add_struct(modifier)
+        if modifier.type == "NODES" and not hasattr(modifier, "properties"):  # older Blenders keep its inputs here
+            animated = self._animated.get(modifier.as_pointer(), {})
+            for name, value in modifier.items():
+                if isinstance(value, bpy.types.ID):
+                    self.refer_to(value)
+                elif name not in animated:
+                    self.values.append(_plain(value))
+
+    def _add_object(self, obj: bpy.types.Object) -> None:
+        self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
+        self.values += (obj.rigid_body is None, obj.is_editable)
+        self.refer_to(obj.data)
+        self.refer_to(obj.parent)
+        if obj.parent:
+            self.add_values(obj, ("parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse"))
+        for constraint in own_constraints(obj):
+            self.add_struct(constraint)
+        for modifier in obj.modifiers:
+            self._add_modifier(modifier)
+        for bone in obj.pose.bones if obj.pose else ():
+            self.add_values(bone, _BONE_FIELDS)
+            for constraint in bone.constraints:
+                self.add_struct(constraint)
+        if is_body(obj):
+            self.add_struct(body_settings(obj))
+        if is_joint(obj):
+            self.add_struct(joint_settings(obj))
+
+    def add_block(self, block: Any) -> None:
+        self._add_animation(block)
+        if isinstance(block, bpy.types.Object):
+            self._add_object(block)
+        elif isinstance(block, bpy.types.Mesh):
+            self.refer_to(block.shape_keys)
+            self.values += (len(block.vertices), len(block.polygons))
+            if block.vertices and not block.is_editmode:
+                self.add_array(block.attributes["position"].data, "vector", 3, np.float32)
+                self.add_array(block.loops, "vertex_index", 1, np.int32)
+        elif isinstance(block, bpy.types.Key):
+            for key in block.key_blocks:
+                self.add_values(key, ("value", "mute"))
+                self.add_array(key.data, "co", 3, np.float32)
+        elif not isinstance(block, _IGNORED_BLOCKS):
+            self.add_struct(block)
+
+
+def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
+    hasher = _Hasher()
+    objects = rig_objects(scene)
+    hasher.values += (Timeline.of(scene), scene_settings(scene).steps_per_second, metres_per_unit(scene), gravity_in_si(scene), len(objects))
+    for obj in objects:
+        hasher.refer_to(obj)
+    members = set(scene.objects)
+    for block in hasher.blocks:  # grows as references are met
+        hasher.values.append(block in members)
+        hasher.add_block(block)
+    return Fingerprint(hasher.digest(), hasher.blocks)

@@ -1,0 +1,1 @@
+"""Shows the simulation as the frame changes."""

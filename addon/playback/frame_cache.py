@@ -1,0 +1,117 @@
+"""Steps a rig's simulation as far as it is asked to, and keeps the poses of every step."""
+
+from __future__ import annotations
+
+import math
+import time
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from ...solver import DrawbarError, ModelError, Problem, Simulation
+from ...solver.math import poses
+from ..sampling import sampler
+from ..translate.rig import Rig
+
+MAX_CACHE_BYTES = 8 * 2**30
+MAX_STEPS = 100_000_000
+_BYTES_PER_POSE = 7 * 4
+# Controls are read this many steps ahead, which spreads the cost of setting up a sampler.
+_STEPS_PER_READING = 240
+
+
+def size_problems(rig: Rig, last_frame: float) -> list[Problem]:
+    steps = math.ceil(rig.timeline.steps_at(last_frame))
+    size = steps * len(rig.simulated) * _BYTES_PER_POSE
+    if size <= MAX_CACHE_BYTES and steps <= MAX_STEPS:
+        return []
+    message = (
+        f"{steps:,} steps of {len(rig.simulated):,} bodies need {size / 2**30:,.1f} GiB; the limits are "
+        f"{MAX_STEPS:,} steps and {MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or take fewer steps per second."
+    )
+    return [Problem(rig.scene.name, message)]
+
+
+class FrameCache:
+    """Poses are those of `rig.simulated`, in its order and in Blender's units."""
+
+    def __init__(self, rig: Rig) -> None:
+        self.rig = rig
+        self.steps = 0
+        self.solve_seconds = 0.0
+        self.failure: DrawbarError | None = None
+        self._simulation = Simulation(rig.model)
+        self._indices = np.array([simulated.index for simulated in rig.simulated.values()], int)
+        self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
+        self._poses = np.empty((1, len(self._indices), 7), np.float32)
+        self._readings: list[np.ndarray] = []
+        self._first_read = self._last_read = 0
+        self._store()
+
+    def progress_to(self, frame: float) -> float:
+        return min(1.0, (self.steps + 1) / (self._steps_to(frame) + 1))
+
+    def advance_to(self, frame: float, seconds: float = math.inf) -> bool:
+        """Returns False if the time ran out first. After a failure the last good pose stands for all later ones."""
+        wanted, deadline = self._steps_to(frame), time.perf_counter() + seconds
+        if wanted >= len(self._poses):
+            if problems := size_problems(self.rig, frame):
+                raise ModelError(problems)
+            larger = np.empty((wanted + 1 + len(self._poses) // 2, *self._poses.shape[1:]), np.float32)
+            larger[: self.steps + 1] = self._poses[: self.steps + 1]
+            self._poses = larger
+        while self.steps < wanted and not self.failure:
+            self._step()
+            if time.perf_counter() > deadline:
+                return False
+        return True
+
+    def poses_at(self, frames: ArrayLike, members: int | slice = slice(None)) -> np.ndarray:
+        """Several frames of one member, or one frame of several."""
+        steps = np.minimum(self.rig.timeline.steps_at(frames), self.steps)
+        before = steps.astype(int)
+        after = np.minimum(before + 1, self.steps)
+        ends = (self._poses[step, members].astype(float) for step in (before, after))
+        return poses.interpolate(next(ends), next(ends), np.asarray(steps - before)[..., None])
+
+    def turns_between(self, frames: np.ndarray, member: int) -> np.ndarray:
+        """How far a member turns from each frame to the next, along its real path."""
+        steps = np.minimum(self.rig.timeline.steps_at(frames), self.steps)
+        first = int(steps[0])
+        rotations = self._poses[first : math.ceil(steps[-1]) + 1, member, 3:]
+        # The solver's quaternions change continuously, so their chord measures the turn.
+        chords = np.sqrt(np.square(np.diff(rotations, axis=0)).sum(1))
+        turned = np.concatenate([[0.0], np.cumsum(4 * np.arcsin(np.minimum(chords / 2, 1)), dtype=float)])
+        return np.diff(np.interp(steps - first, np.arange(len(turned)), turned))
+
+    def _steps_to(self, frame: float) -> int:
+        return math.ceil(self.rig.timeline.steps_at(frame) - 1e-6)
+
+    def _store(self) -> None:
+        self._poses[self.steps] = self._simulation.poses()[self._indices] * self._to_units
+
+    def _read_controls(self) -> None:
+        rig = self.rig
+        steps = range(self.steps, self.steps + _STEPS_PER_READING + 1)
+        with sampler(rig.scene, rig.blocks, [source for control in rig.controls for source in control.sources]) as evaluate:
+            depsgraphs = (evaluate(rig.timeline.frame_at(step)) for step in steps)
+            rows = [[control.read(depsgraph) for control in rig.controls] for depsgraph in depsgraphs]
+        self._readings = [np.array(column, float) for column in zip(*rows, strict=True)]
+        self._first_read, self._last_read = steps[0], steps[-1]
+
+    def _step(self) -> None:
+        if self.rig.controls and self.steps == self._last_read:
+            self._read_controls()
+        row, began = self.steps - self._first_read, time.perf_counter()
+        try:
+            for control, values in zip(self.rig.controls, self._readings, strict=True):
+                control.apply(self._simulation, values[row], values[row + 1])
+            self._simulation.step()
+        except DrawbarError as error:
+            frame = self.rig.timeline.frame_at(self.steps)
+            stopped = f"The simulation stopped on frame {math.floor(frame)}."
+            self.failure = type(error)(Problem(problem.subject, f"{problem.message} {stopped}") for problem in error.problems)
+            return
+        self.solve_seconds += time.perf_counter() - began
+        self.steps += 1
+        self._store()

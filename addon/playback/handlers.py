@@ -1,0 +1,206 @@
+"""Connects players to Blender's events."""
+
+from __future__ import annotations
+
+import threading
+from typing import Any
+
+import bpy
+from bpy.app.handlers import persistent
+
+from ..properties import rig_objects
+from ..sampling import is_sampling
+from ..versions import mark_version
+from . import compiling
+from .display import detach
+from .player import Player, all_players, forget_players, player_of
+
+UNLOCKED_RENDER = "A render without Lock Interface shows only frames that were already played. Turn on Render > Lock Interface, or bake."
+# Edits come in bursts, so catching up waits for a pause, and then works in slices between redraws.
+_PAUSE_SECONDS = 0.2
+_SLICE_SECONDS = 0.1
+_is_rendering = False
+
+
+def _windows() -> list[bpy.types.Window]:
+    return [] if bpy.app.background else [window for manager in bpy.data.window_managers for window in manager.windows]
+
+
+def _is_playing() -> bool:
+    return any(window.screen.is_animation_playing for window in _windows())
+
+
+def _is_transforming() -> bool:
+    return any(operator.bl_idname.startswith("TRANSFORM_OT") for window in _windows() for operator in window.modal_operators)
+
+
+def _races_the_interface(scene: bpy.types.Scene) -> bool:
+    """Creating or evaluating data from an unlocked render's thread crashes Blender."""
+    return threading.current_thread() is not threading.main_thread() and not scene.render.use_lock_interface
+
+
+def _keeps_display(scene: bpy.types.Scene) -> bool:
+    """At rest the display is removed, unless it will be needed when it is slow or unsafe to add."""
+    return _is_rendering or _is_playing() or not (bpy.app.background or scene.render.use_lock_interface)
+
+
+def redraw_panels() -> None:
+    for window in _windows():
+        for area in window.screen.areas:
+            if area.type == "PROPERTIES":
+                area.tag_redraw()
+
+
+def _catch_up_scene(player: Player, depsgraph: bpy.types.Depsgraph) -> bool:
+    """Returns whether there is more to do."""
+    if player.is_dirty:
+        player.sync()
+    if player.rig and player.rig.simulated and not player.is_baked and not compiling.is_ready():
+        return True
+    if player.is_behind and _is_transforming():
+        player.show_authored()
+    elif player.is_behind:
+        player.show(depsgraph, keep_display=_keeps_display(player.scene), seconds=_SLICE_SECONDS)
+    return player.is_behind
+
+
+def _catch_up() -> float | None:
+    if _is_rendering:
+        return _PAUSE_SECONDS
+    shown = {window.scene: window.view_layer.depsgraph for window in _windows()}
+    busy = [_catch_up_scene(player_of(scene), graph) for scene, graph in shown.items() if not player_of(scene).is_baking]
+    redraw_panels()
+    if not any(busy):
+        return None
+    return _PAUSE_SECONDS if _is_transforming() or compiling.progress() is not None else 0.0
+
+
+def catch_up_soon() -> None:
+    if not bpy.app.background and not bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.register(_catch_up, first_interval=_PAUSE_SECONDS, persistent=True)
+
+
+def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    player = player_of(scene)
+    if _races_the_interface(scene):
+        if not player.show_cached(depsgraph) and not player.missed_frames_in_render:
+            player.missed_frames_in_render = True
+            print(f"Drawbar: {UNLOCKED_RENDER}")
+        return
+    known = player.problems
+    # A script's edits fire no event. While playing or rendering, no script is editing.
+    if player.is_dirty or not (_is_rendering or _is_playing()):
+        player.sync()
+    if player.can_play and not _is_rendering and not compiling.is_ready():
+        player.is_behind = True
+        catch_up_soon()
+        return
+    player.show(depsgraph, keep_display=_keeps_display(scene))
+    if player.problems != known:
+        for problem in player.problems:
+            if problem.is_error:
+                print(f"Drawbar: {problem}")
+
+
+@persistent
+def _on_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
+    if not is_sampling() and not player_of(scene).is_baking:
+        _show(scene, depsgraph)
+
+
+@persistent
+def _on_edit(*_: Any) -> None:
+    if not is_sampling() and not _is_rendering:
+        for player in all_players():
+            player.is_dirty = True
+        catch_up_soon()
+
+
+@persistent
+def _on_render_start(scene: bpy.types.Scene, *_: Any) -> None:
+    global _is_rendering
+    _is_rendering = True
+    player = player_of(scene)
+    player.missed_frames_in_render = False
+    if not _races_the_interface(scene):
+        player.sync()
+        if player.can_play:
+            player.ensure_display().show_authored()
+
+
+@persistent
+def _on_render_end(scene: bpy.types.Scene, *_: Any) -> None:
+    global _is_rendering
+    _is_rendering = False
+    # The last pose written may be from the end of the shutter.
+    player_of(scene).is_behind = True
+    if bpy.app.background:
+        _show_again()
+    else:
+        catch_up_soon()
+
+
+def _show_again() -> None:
+    for player in all_players():
+        if player.is_behind and player.rig and not player.is_baking:
+            _show(player.scene, player.scene.view_layers[0].depsgraph)
+
+
+@persistent
+def _on_save(*_: Any) -> None:
+    for scene in bpy.data.scenes:
+        if objects := rig_objects(scene):
+            mark_version(scene, objects)
+    for player in all_players():
+        player.remove_display()
+        player.is_behind = True
+
+
+@persistent
+def _on_saved(*_: Any) -> None:
+    _show_again()
+
+
+@persistent
+def _on_data_replaced(*_: Any) -> None:
+    forget_players()
+    detach(bpy.data.objects)
+    catch_up_soon()
+
+
+@persistent
+def _on_data_leaving(*_: Any) -> None:
+    forget_players()
+
+
+_HANDLERS = (
+    ("frame_change_post", _on_frame_change),
+    ("depsgraph_update_post", _on_edit),
+    ("animation_playback_pre", _on_edit),
+    ("animation_playback_post", _on_edit),
+    ("render_init", _on_render_start),
+    ("render_complete", _on_render_end),
+    ("render_cancel", _on_render_end),
+    ("save_pre", _on_save),
+    ("save_post", _on_saved),
+    ("save_post_fail", _on_saved),
+    *((event, _on_data_leaving) for event in ("load_pre", "undo_pre", "redo_pre")),
+    *((event, _on_data_replaced) for event in ("load_post", "undo_post", "redo_post")),
+)
+
+
+def register() -> None:
+    for event, handler in _HANDLERS:
+        getattr(bpy.app.handlers, event).append(handler)
+    catch_up_soon()
+
+
+def unregister() -> None:
+    for event, handler in _HANDLERS:
+        if handler in getattr(bpy.app.handlers, event):
+            getattr(bpy.app.handlers, event).remove(handler)
+    if bpy.app.timers.is_registered(_catch_up):
+        bpy.app.timers.unregister(_catch_up)
+    forget_players()
+    compiling.stop()
+    detach(getattr(bpy.data, "objects", ()))

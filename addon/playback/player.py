@@ -1,0 +1,149 @@
+"""A scene's runtime state: its translation, frame cache and display. None of it is saved."""
+
+from __future__ import annotations
+
+import math
+from collections.abc import Iterator
+
+import bpy
+from mathutils import Matrix
+
+from ...solver import Problem
+from ..fingerprint import fingerprint
+from ..properties import is_baked, rig_objects, scene_settings
+from ..timeline import time_stretch
+from ..transforms import pose_matrix
+from ..translate import translate
+from ..translate.rig import Rig
+from ..versions import version_problems
+from .display import Display, detach
+from .frame_cache import FrameCache, size_problems
+
+
+class Player:
+    def __init__(self, scene: bpy.types.Scene) -> None:
+        self.scene = scene
+        self.rig: Rig | None = None
+        self.cache: FrameCache | None = None
+        self.digest = ""
+        self.is_baked = False
+        # Something may have been edited since the last `sync`.
+        self.is_dirty = True
+        # The display does not show the scene's frame yet.
+        self.is_behind = False
+        self.is_baking = False
+        self.missed_frames_in_render = False
+        self._key: object = None
+        self._size_problems: list[Problem] = []
+        self._display: Display | None = None
+
+    @property
+    def problems(self) -> list[Problem]:
+        failure = self.cache.failure if self.cache else None
+        return [*(failure.problems if failure else ()), *self._size_problems, *(self.rig.problems if self.rig else ())]
+
+    @property
+    def last_frame(self) -> float:
+        return self.scene.frame_end * time_stretch(self.scene)
+
+    @property
+    def frame(self) -> float:
+        """Past the end, poses hold, as a bake's keys do."""
+        return min(self.scene.frame_current_final, self.last_frame)
+
+    @property
+    def can_play(self) -> bool:
+        is_wanted = scene_settings(self.scene).use_playback and not self.is_baked and not self.is_baking
+        return bool(is_wanted and self.rig and self.rig.simulated and not self.rig.errors and not self._size_problems)
+
+    @property
+    def is_at_rest(self) -> bool:
+        return self.rig is None or bool(self.rig.timeline.steps_at(self.frame) == 0)
+
+    def sync(self) -> None:
+        """Translate the scene again if it has changed."""
+        scene, could_play = self.scene, self.can_play
+        self.is_dirty = False
+        self.is_baked = any(map(is_baked, scene.objects))
+        if self.rig is None and not rig_objects(scene):
+            return
+        self.digest, blocks = fingerprint(scene)
+        key = (self.digest, [(block.session_uid, block.name) for block in blocks], version_problems(scene))
+        if key != self._key or self.rig is None:
+            self.remove_display()
+            self.cache = None
+            self.rig, self._key, self.is_behind = translate(scene, blocks), key, True
+        self._size_problems = size_problems(self.rig, self.last_frame)
+        if self._display and not self._display.is_intact:
+            self.remove_display()
+        self.is_behind |= could_play != self.can_play or (self._display is None) == (self.can_play and not self.is_at_rest)
+
+    def ensure_cache(self) -> FrameCache:
+        assert self.rig, "sync comes first"
+        self.cache = self.cache or FrameCache(self.rig)
+        return self.cache
+
+    def ensure_display(self) -> Display:
+        assert self.rig, "sync comes first"
+        if self._display is None:
+            detach(self.scene.objects)
+            self._display = Display(list(self.rig.simulated))
+        return self._display
+
+    def remove_display(self) -> None:
+        self._display = None
+        detach(self.scene.objects)
+
+    def show_authored(self) -> None:
+        if self._display:
+            self._display.show_authored()
+
+    def show(self, depsgraph: bpy.types.Depsgraph, *, keep_display: bool, seconds: float = math.inf) -> None:
+        """Simulate up to the scene's frame, for at most `seconds`, and show the result."""
+        self.is_behind = False
+        if not self.can_play or (self.is_at_rest and not keep_display):
+            if self._display:
+                self.remove_display()
+        elif self.is_at_rest:
+            self.show_authored()
+        else:
+            self.is_behind = not self.ensure_cache().advance_to(self.frame, seconds)
+            self.ensure_display().show(self._matrices(depsgraph))
+
+    def show_cached(self, depsgraph: bpy.types.Depsgraph) -> bool:
+        """Only writes poses, which is safe while the interface is in use. Returns whether the frame was there."""
+        if self.is_at_rest:
+            self.show_authored()
+        elif self._display and self.cache:
+            self._display.show(self._matrices(depsgraph))
+            return self.cache.progress_to(self.frame) == 1
+        return self.is_at_rest or not self.can_play
+
+    def _matrices(self, depsgraph: bpy.types.Depsgraph) -> Iterator[Matrix]:
+        assert self.cache, "only a cache has poses"
+        for simulated, pose in zip(self.cache.rig.simulated.values(), self.cache.poses_at(self.frame).tolist(), strict=True):
+            matrix = pose_matrix(pose) @ simulated.stretch
+            if simulated.has_animated_scale:
+                scale = simulated.obj.evaluated_get(depsgraph).scale
+                matrix @= Matrix.Diagonal([now / first for now, first in zip(scale, simulated.start_scale, strict=True)]).to_4x4()
+            yield matrix
+
+
+_players: dict[int, Player] = {}
+
+
+def player_of(scene: bpy.types.Scene) -> Player:
+    if scene.session_uid not in _players:
+        _players[scene.session_uid] = Player(scene)
+    return _players[scene.session_uid]
+
+
+def all_players() -> list[Player]:
+    for uid in _players.keys() - {scene.session_uid for scene in bpy.data.scenes}:
+        del _players[uid]
+    return list(_players.values())
+
+
+def forget_players() -> None:
+    """Loading and undoing invalidate every reference to Blender's data."""
+    _players.clear()

@@ -1,0 +1,93 @@
+"""The settings that live in the .blend file, as `Object.drawbar` and `Scene.drawbar`."""
+
+from typing import Any
+
+import bpy
+
+from .bake import DrawbarObjectBake, DrawbarSceneBake
+from .body import DrawbarBody
+from .fields import flag, integer, number, pointer
+from .joint import DrawbarJoint, DrawbarRange, DrawbarSpring, DrawbarTargetSpeed
+from .shape import DrawbarShape
+
+FORMAT_VERSION = 1
+
+
+class DrawbarObject(bpy.types.PropertyGroup):
+    # Objects travel between files on their own, so each says what wrote it.
+    format_version: integer("Format Version", "The version of Drawbar's settings on this object")
+    body: pointer("Body", "Rigid body settings", type=DrawbarBody)
+    joint: pointer("Joint", "Joint settings", type=DrawbarJoint)
+    bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
+
+
+class DrawbarScene(bpy.types.PropertyGroup):
+    format_version: integer("Format Version", "The version of Drawbar's settings in this scene")
+    use_playback: flag("Simulate", "Show the simulation when the frame changes. Baking works either way", default=True)
+    steps_per_second: integer(
+        "Steps per Second",
+        "How often the solver steps and reads animation. It divides steps further where it needs to",
+        default=240,
+        min=10,
+        max=10_000_000,
+        soft_max=2000,
+    )
+    time_scale: number("Time Scale", "Simulated seconds per second of animation", default=1, min=1e-6, soft_min=0.01, soft_max=10, max=1000)
+    warm_up: number("Warm-Up", "Time simulated before the first frame, for things to settle", min=0, soft_max=10, max=3600, unit="TIME_ABSOLUTE")
+    bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
+
+
+CLASSES = (
+    DrawbarShape,
+    DrawbarBody,
+    DrawbarRange,
+    DrawbarTargetSpeed,
+    DrawbarSpring,
+    DrawbarJoint,
+    DrawbarObjectBake,
+    DrawbarSceneBake,
+    DrawbarObject,
+    DrawbarScene,
+)
+OWNERS: tuple[tuple[Any, type], ...] = ((bpy.types.Object, DrawbarObject), (bpy.types.Scene, DrawbarScene))
+
+
+def object_settings(obj: bpy.types.Object) -> DrawbarObject:
+    return obj.drawbar  # type: ignore[attr-defined]
+
+
+def scene_settings(scene: bpy.types.Scene) -> DrawbarScene:
+    return scene.drawbar  # type: ignore[attr-defined]
+
+
+def body_settings(obj: bpy.types.Object) -> DrawbarBody:
+    return object_settings(obj).body
+
+
+def joint_settings(obj: bpy.types.Object) -> DrawbarJoint:
+    return object_settings(obj).joint
+
+
+def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
+    return object_settings(obj).bake
+
+
+def has_settings(obj: bpy.types.Object) -> bool:
+    """Merely reading `obj.drawbar` would store it on the object."""
+    return obj.is_property_set("drawbar", ghost=False)
+
+
+def is_body(obj: bpy.types.Object) -> bool:
+    return has_settings(obj) and body_settings(obj).enabled
+
+
+def is_joint(obj: bpy.types.Object) -> bool:
+    return has_settings(obj) and joint_settings(obj).enabled
+
+
+def is_baked(obj: bpy.types.Object) -> bool:
+    return has_settings(obj) and bake_record(obj).is_baked
+
+
+def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj)]

@@ -1,0 +1,51 @@
+"""From a Blender scene to the solver's model and its controls."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+
+import bpy
+
+from ...solver import Model, Problem
+from ..animation import drivers, is_animated
+from ..properties import is_body, rig_objects, scene_settings
+from ..timeline import Timeline
+from ..units import gravity_in_si, metres_per_unit
+from ..versions import version_problems
+from .bodies import translate_bodies
+from .joints import translate_joints
+from .rig import Rig
+from .start import read_start
+
+# In this order: later ones may refer to what earlier ones added.
+_FEATURES = (translate_bodies, translate_joints)
+
+
+def _note_what_is_ignored(rig: Rig) -> None:
+    if is_animated(rig.scene, ("gravity", "use_gravity")):
+        rig.warn(rig.scene, "gravity is animated, but the simulation keeps its first value.")
+    for obj in rig.scene.objects:
+        instanced = obj.instance_collection if obj.instance_type == "COLLECTION" else None
+        if instanced and any(map(is_body, instanced.all_objects)):
+            rig.warn(obj, "the bodies in this collection instance are not simulated. Use Make Instances Real.")
+    if bpy.app.autoexec_fail:
+        for block in rig.blocks:
+            if any(curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression for curve in drivers(block)):
+                rig.fail(block, "it has a Python driver, and scripts are disabled in this file. Trust the file.")
+
+
+def translate(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
+    """`blocks` are those of the scene's fingerprint. The scene is left as it is."""
+    model = Model(gravity=gravity_in_si(scene), step=1 / scene_settings(scene).steps_per_second)
+    rig = Rig(scene, blocks, rig_objects(scene), model, Timeline.of(scene), metres_per_unit(scene), version_problems(scene))
+    if not rig.problems:
+        start = read_start(rig)
+        for feature in _FEATURES:
+            feature(rig, start)
+        _note_what_is_ignored(rig)
+        # An object that could not be translated would otherwise be reported twice.
+        failed = {problem.subject for problem in rig.problems if problem.is_error}
+        rig.problems += [problem for problem in model.check() if problem.subject not in failed]
+    ordered: list[Problem] = sorted(dict.fromkeys(rig.problems), key=lambda problem: not problem.is_error)
+    rig.problems = ordered
+    return rig

@@ -1,0 +1,71 @@
+"""A translated scene."""
+
+from __future__ import annotations
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from typing import Protocol
+
+import bpy
+import numpy as np
+from mathutils import Matrix, Vector
+
+from ...solver import Body, Model, Problem, Simulation
+from ..sampling import Source
+from ..timeline import Timeline
+
+
+class Control(Protocol):
+    """Something animated that steers the simulation."""
+
+    @property
+    def sources(self) -> Sequence[Source]: ...
+
+    def read(self, depsgraph: bpy.types.Depsgraph) -> Sequence[float]:
+        """Its values at the depsgraph's time."""
+
+    def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
+        """Steer the next step, given what `read` gave at its two ends."""
+
+
+@dataclass(eq=False)
+class SimulatedObject:
+    """An object whose pose comes from the solver. Its world matrix is  pose @ stretch."""
+
+    obj: bpy.types.Object
+    index: int
+    stretch: Matrix
+    start_scale: Vector
+    has_animated_scale: bool
+
+
+@dataclass(eq=False)
+class Rig:
+    scene: bpy.types.Scene
+    blocks: Sequence[bpy.types.ID]
+    objects: list[bpy.types.Object]
+    model: Model
+    timeline: Timeline
+    metres_per_unit: float
+    problems: list[Problem]
+    bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
+    simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
+    controls: list[Control] = field(default_factory=list)
+
+    @property
+    def errors(self) -> list[Problem]:
+        return [problem for problem in self.problems if problem.is_error]
+
+    def fail(self, block: bpy.types.ID, message: str) -> None:
+        self.problems.append(Problem(block.name, message))
+
+    def warn(self, block: bpy.types.ID, message: str) -> None:
+        self.problems.append(Problem(block.name, message, is_error=False))
+
+    def fail_if_simulated(self, block: bpy.types.ID, inputs: set[bpy.types.Object]) -> None:
+        """Animation is read ahead of the simulation, so it cannot depend on it."""
+        if names := sorted(obj.name for obj in inputs if obj in self.simulated):
+            self.fail(
+                block,
+                f"a driver or constraint makes it depend on the simulated {names[0]}. Use a joint, or parent it instead.",
+            )

@@ -1,0 +1,94 @@
+"""The authored state of a rig on its first frame: matrices, meshes and animated settings."""
+
+from __future__ import annotations
+
+from dataclasses import dataclass
+from typing import Any, NamedTuple
+
+import bpy
+import numpy as np
+from mathutils import Matrix
+
+from ..animation import live_curves
+from ..properties import body_settings, is_body
+from ..sampling import GEOMETRY, sampler, start_matrices
+from .rig import Rig
+
+GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+
+
+class MeshData(NamedTuple):
+    """In the object's local space."""
+
+    vertices: np.ndarray
+    triangles: np.ndarray
+
+
+NO_MESH = MeshData(np.zeros((0, 3)), np.zeros((0, 3), np.int32))
+
+
+@dataclass
+class Start:
+    matrices: dict[bpy.types.Object, Matrix]
+    meshes: dict[bpy.types.Object, MeshData]
+    animated_values: dict[tuple[bpy.types.Object, str], Any]
+
+    def value(self, obj: bpy.types.Object, path: str) -> Any:
+        return self.animated_values[obj, path] if (obj, path) in self.animated_values else obj.path_resolve(path)
+
+
+def read_mesh(mesh: bpy.types.Mesh | None) -> MeshData:
+    if mesh is None or not mesh.vertices:
+        return NO_MESH
+    vertices: Any = np.empty(3 * len(mesh.vertices), np.float32)
+    positions: Any = mesh.attributes["position"]
+    positions.data.foreach_get("vector", vertices)
+    triangles: Any = np.empty(3 * len(mesh.loop_triangles), np.int32)
+    mesh.loop_triangles.foreach_get("vertices", triangles)
+    return MeshData(vertices.reshape(-1, 3).astype(float), triangles.reshape(-1, 3))
+
+
+def _read_evaluated_mesh(evaluated: bpy.types.Object) -> MeshData:
+    try:
+        return read_mesh(evaluated.to_mesh())
+    finally:
+        evaluated.to_mesh_clear()
+
+
+def _plain_mesh(obj: bpy.types.Object) -> bpy.types.Mesh | None:
+    """The object's mesh, if evaluating would not change it."""
+    mesh = obj.data
+    return mesh if isinstance(mesh, bpy.types.Mesh) and not (obj.modifiers or mesh.shape_keys or mesh.is_editmode) else None
+
+
+def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
+    shapes = [(obj, shape) for obj in rig.objects if is_body(obj) for shape in body_settings(obj).shapes]
+    sources = (obj if shape.fit == "SELF" else shape.source for obj, shape in shapes if shape.fit != "MANUAL")
+    return [source for source in dict.fromkeys(sources) if source is not None]
+
+
+def read_start(rig: Rig) -> Start:
+    sources = _shape_sources(rig)
+    start = Start(start_matrices(rig.scene, rig.blocks, [*rig.objects, *sources]), {}, {})
+    plain = {obj: _plain_mesh(obj) for obj in sources if obj.type in GEOMETRY_TYPES}
+    shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}
+    start.meshes = {obj: shared[mesh] for obj, mesh in plain.items() if mesh}
+    modified = [obj for obj, mesh in plain.items() if mesh is None]
+    animated = [
+        (obj, curve.data_path, curve.array_index)
+        for obj in rig.objects
+        for curve in live_curves(obj)
+        if curve.data_path == "scale" or curve.data_path.startswith("drawbar.")
+    ]
+    if modified or animated:
+        values = [(obj, f"scale[{index}]" if path == "scale" else path) for obj, path, index in animated]
+        with sampler(rig.scene, rig.blocks, [*((obj, GEOMETRY) for obj in modified), *values]) as evaluate:
+            depsgraph = evaluate(rig.timeline.start)
+            start.meshes.update((obj, _read_evaluated_mesh(obj.evaluated_get(depsgraph))) for obj in modified)
+            for obj, path, _ in animated:
+                try:
+                    value: Any = obj.evaluated_get(depsgraph).path_resolve(path)
+                except ValueError:  # a curve left over from something deleted
+                    continue
+                start.animated_values[obj, path] = value.copy() if path == "scale" else value
+    return start

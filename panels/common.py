@@ -1,0 +1,66 @@
+"""What the panels share."""
+
+from __future__ import annotations
+
+import textwrap
+from collections.abc import Sequence
+from typing import Any
+
+import bpy
+
+from ..addon.playback.handlers import catch_up_soon
+from ..addon.playback.player import Player, player_of
+from ..solver import Problem
+
+_MAX_LISTED = 12
+_PIXELS_PER_CHARACTER = 6.2
+_MARGIN_PIXELS = 85
+
+
+class PropertiesPanel(bpy.types.Panel):
+    bl_space_type = "PROPERTIES"
+    bl_region_type = "WINDOW"
+    bl_context = "physics"
+
+    def split_layout(self) -> bpy.types.UILayout:
+        self.layout.use_property_split = True
+        return self.layout
+
+
+def shown_player(context: bpy.types.Context) -> Player:
+    """Drawing may not evaluate the scene, so it shows what is known and asks for the rest."""
+    player = player_of(context.scene)
+    if player.is_dirty:
+        catch_up_soon()
+    return player
+
+
+def draw_text(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: Any = "INFO") -> None:
+    width = (context.region.width / context.preferences.system.ui_scale - _MARGIN_PIXELS) / _PIXELS_PER_CHARACTER
+    column = layout.column(align=True)
+    column.scale_y = 0.8
+    for index, line in enumerate(textwrap.wrap(text, max(20, int(width)))):
+        column.label(text=line, icon="BLANK1" if index else icon, translate=False)
+
+
+def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[Problem], *, named: bool) -> None:
+    for problem in problems[:_MAX_LISTED]:
+        box = layout.box()
+        box.alert = problem.is_error
+        text = str(problem) if named else problem.message[0].upper() + problem.message[1:]
+        draw_text(box, context, text, "CANCEL" if problem.is_error else "ERROR")
+    if len(problems) > _MAX_LISTED:
+        layout.label(text=f"…and {len(problems) - _MAX_LISTED} more")
+
+
+def draw_object_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
+    problems = [problem for problem in shown_player(context).problems if problem.subject == context.object.name]
+    draw_problems(layout, context, problems, named=False)
+
+
+def draw_optional(layout: bpy.types.UILayout, settings: Any, switch: str, *values: str) -> None:
+    """A checkbox, and the values that it switches on."""
+    layout.prop(settings, switch)
+    if getattr(settings, switch):
+        for value in values:
+            layout.prop(settings, value)

@@ -1,0 +1,40 @@
+"""Entries in Blender's Add and Object menus."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+
+
+class DRAWBAR_MT_examples(bpy.types.Menu):
+    bl_label = "Drawbar Example"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator_enum("drawbar.example_add", "name")
+
+
+class DRAWBAR_MT_object(bpy.types.Menu):
+    bl_label = "Drawbar"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout = self.layout
+        layout.operator_menu_enum("drawbar.body_add", "motion")
+        layout.operator("drawbar.body_remove")
+        layout.operator_menu_enum("drawbar.joint_add", "type")
+        layout.separator()
+        layout.operator_context = "INVOKE_DEFAULT"
+        layout.operator("drawbar.bake")
+        layout.operator("drawbar.bake_clear")
+
+
+def _draw_examples(menu: Any, _: bpy.types.Context) -> None:
+    menu.layout.menu("DRAWBAR_MT_examples", icon="PHYSICS")
+
+
+def _draw_object(menu: Any, _: bpy.types.Context) -> None:
+    menu.layout.menu("DRAWBAR_MT_object")
+
+
+CLASSES = (DRAWBAR_MT_examples, DRAWBAR_MT_object)
+ENTRIES: tuple[tuple[Any, Any], ...] = ((bpy.types.VIEW3D_MT_add, _draw_examples), (bpy.types.VIEW3D_MT_object, _draw_object))

@@ -1,0 +1,72 @@
+"""The simulation panel of the Scene tab."""
+
+from __future__ import annotations
+
+import math
+
+import bpy
+
+from ..addon.bake.job import bake_state
+from ..addon.playback import compiling
+from ..addon.playback.handlers import UNLOCKED_RENDER
+from ..addon.playback.player import Player
+from ..addon.properties import scene_settings
+from ..addon.timeline import time_stretch
+from ..addon.units import assumes_earth
+from .common import PropertiesPanel, draw_problems, draw_text, shown_player
+
+
+def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: Player) -> None:
+    scene, state = context.scene, bake_state(player)
+    record = scene_settings(scene).bake
+    if (compiled := compiling.progress()) is not None:
+        layout.progress(factor=compiled, text=f"Compiling the solver, once: {compiled:.0%}")
+    elif player.cache and (player.is_baking or player.is_behind):
+        share = player.cache.progress_to(player.last_frame if player.is_baking else player.frame)
+        layout.progress(factor=share, text=f"Simulating: {share:.0%}")
+    elif state == "CURRENT":
+        layout.label(text=f"Baked, frames {record.frame_start} to {record.frame_end}", icon="CHECKMARK")
+    elif state == "OUTDATED":
+        draw_text(layout, context, "The bake is out of date. Bake again, or clear it to play live.", "ERROR")
+    elif player.cache:
+        cached = math.floor(player.cache.rig.timeline.frame_at(player.cache.steps) / time_stretch(scene) + 1e-6)
+        layout.label(text=f"Cached to frame {min(cached, scene.frame_end)} of {scene.frame_end}", icon="TIME")
+    elif player.rig and player.rig.errors:
+        layout.label(text="Stopped by the errors below", icon="CANCEL")
+    elif player.rig and player.rig.simulated:
+        layout.label(text="Ready: press play", icon="PLAY")
+    else:
+        draw_text(layout, context, "Add dynamic bodies in the Physics tab.")
+    if player.can_play and not scene.render.use_lock_interface:
+        draw_text(layout, context, UNLOCKED_RENDER, "ERROR")
+
+
+class DRAWBAR_PT_simulation(PropertiesPanel):
+    bl_label = "Drawbar Simulation"
+    bl_context = "scene"
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        self.layout.prop(scene_settings(context.scene), "use_playback", text="")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, scene, player = self.split_layout(), context.scene, shown_player(context)
+        layout.use_property_decorate = False
+        row = layout.row(align=True)
+        row.operator("drawbar.bake", text="Bake Again" if player.is_baked else "Bake", icon="KEYFRAME_HLT")
+        clear = row.row(align=True)
+        clear.enabled = player.is_baked
+        clear.operator("drawbar.bake_clear", icon="X")
+        _draw_state(layout, context, player)
+        draw_problems(layout, context, player.problems, named=True)
+
+        layout.separator()
+        for name in ("time_scale", "warm_up", "steps_per_second"):
+            layout.prop(scene_settings(scene), name)
+        layout.prop(scene, "use_gravity", text="Gravity")
+        if scene.use_gravity:
+            layout.prop(scene, "gravity", text=" ")
+        if assumes_earth(scene):
+            draw_text(layout, context, "Gravity was not changed to suit the unit scale, so Earth's 9.81 m/s² is used.")
+
+
+CLASSES = (DRAWBAR_PT_simulation,)
