@@ -12,7 +12,7 @@ from ..rigging import add_body, add_joint
 from .workshop import Example, Workshop, add_ball, add_box, add_chain_link, add_rod
 
 _MAST_HEIGHT, _REACH = 6.4, 6.0
-_START_ANGLE = math.radians(-95)
+_START_ANGLE = math.radians(-75)
 _LINKS, _PITCH = 16, 0.28
 _BALL_RADIUS = 0.42
 _BRICK = (0.5, 0.25, 0.27)
@@ -39,10 +39,11 @@ def _build_crane(shop: Workshop) -> bpy.types.Object:
     footing = shop.mesh("Footing", shop.material("Concrete", (0.4, 0.4, 0.38)), lambda mesh: add_box(mesh, (1.8, 1.8, 0.4), (0, 0, 0.2)))
     add_body(shop.place("Footing", footing), "STATIC")
     jib = shop.place("Jib", shop.mesh("Jib", paint, _fill_jib, smooth=True), (0, 0, _MAST_HEIGHT), (0, 0, _START_ANGLE))
-    add_body(jib, "DYNAMIC", shape="BOX", mass=1500)
+    shape = add_body(jib, "DYNAMIC", shape="BOX", mass=1500).shapes[0]
+    shape.fit, shape.size, shape.location = "MANUAL", shop.point((_REACH + 2.3, 0.5, 0.7)), shop.point((_REACH / 2 - 1, 0, 0.35))
     motor = joint_settings(add_joint("HINGE", jib, mast, name="Slew")).target_speed
     motor.enabled, motor.use_limit, motor.max_torque = True, True, 150_000
-    shop.key(motor, "angular_speed", {0: 0, 1.6: 0.75, 2.9: 0.75, 4: 0})
+    shop.key(motor, "angular_speed", {0: 0, 1.5: 0.55, 3: 0.55, 4.5: 0})
     return jib
 
 
@@ -68,7 +69,7 @@ def _build_wall(shop: Workshop) -> None:
     bricks = [shop.mesh("Brick", shop.material("Clay", clay), lambda mesh: add_box(mesh, _BRICK)) for clay in clays]
     for index in range(100):
         row, column = divmod(index, 10)
-        x = _REACH + 0.6 + (column - 4.5 + 0.4 * (row % 2)) * (_BRICK[0] + 0.03)
+        x = _REACH + 1.3 + (column - 4.5 + 0.4 * (row % 2)) * (_BRICK[0] + 0.03)
         brick = shop.place(f"Brick {index + 1}", bricks[(index * index + row) % 3], (x, 0, (row + 0.5) * _BRICK[2]))
         shape = add_body(brick, "DYNAMIC").shapes[0]
         shape.density, shape.friction = 1900, 0.7
@@ -79,7 +80,7 @@ def _build(shop: Workshop) -> None:
     add_body(shop.place("Ground", ground), "STATIC").shapes[0].friction = 0.7
     _hang_ball(shop, _build_crane(shop))
     _build_wall(shop)
-    shop.light_and_frame(eye=(17, 11, 3.6), target=(3.8, 0, 3.2), focal_length=40)
+    shop.light_and_frame(eye=(18.5, 10, 3.2), target=(4.2, 0.8, 3.1), focal_length=38)
 
 
-EXAMPLE = Example("Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", _build, 8.0, 3.3)
+EXAMPLE = Example("Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", _build, 8.0, 3.85)

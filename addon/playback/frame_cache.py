@@ -45,6 +45,7 @@ class FrameCache:
         self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
         self._poses = np.empty((1, len(self._indices), 7), np.float32)
         self._readings: list[np.ndarray] = []
+        self._is_news: list[list[bool]] = []
         self._first_read = self._last_read = 0
         self._store()
 
@@ -97,6 +98,8 @@ class FrameCache:
             depsgraphs = (evaluate(rig.timeline.frame_at(step)) for step in steps)
             rows = [[control.read(depsgraph) for control in rig.controls] for depsgraph in depsgraphs]
         self._readings = [np.array(column, float) for column in zip(*rows, strict=True)]
+        # A step that has the same readings at its ends as the one before needs no steering.
+        self._is_news = [[True, *((values[2:] != values[1:-1]) | (values[1:-1] != values[:-2])).any(1).tolist()] for values in self._readings]
         self._first_read, self._last_read = steps[0], steps[-1]
 
     def _step(self) -> None:
@@ -104,8 +107,9 @@ class FrameCache:
             self._read_controls()
         row, began = self.steps - self._first_read, time.perf_counter()
         try:
-            for control, values in zip(self.rig.controls, self._readings, strict=True):
-                control.apply(self._simulation, values[row], values[row + 1])
+            for control, values, is_news in zip(self.rig.controls, self._readings, self._is_news, strict=True):
+                if is_news[row]:
+                    control.apply(self._simulation, values[row], values[row + 1])
             self._simulation.step()
         except DrawbarError as error:
             frame = self.rig.timeline.frame_at(self.steps)

@@ -74,7 +74,7 @@ def _make_body(rig: Rig, start: Start, obj: bpy.types.Object) -> Body:
         return body
     body.position, body.orientation = pose_in_si(rigid_part(matrix), metres)
     body.shapes = translate_shapes(rig, start, obj)
-    body.velocity, body.angular_velocity = (settings.velocity * metres).to_tuple(), settings.angular_velocity.to_tuple()
+    body.velocity, body.angular_velocity = (settings.velocity * metres).to_tuple(), settings.angular_velocity[:]
     if body.motion == Motion.DYNAMIC:
         stretch = stretch_part(matrix)
         if settings.use_mass:
@@ -93,7 +93,7 @@ def _is_simulated(obj: bpy.types.Object) -> bool:
     if not is_body(obj):
         return False
     settings = body_settings(obj)
-    if settings.motion == "KINEMATIC" and (settings.velocity.length or settings.angular_velocity.length):
+    if settings.motion == "KINEMATIC" and any((*settings.velocity, *settings.angular_velocity)):
         return not any(moves_in_parent(link) or (link != obj and _is_simulated(link)) for link in lineage(obj))
     return settings.motion == "DYNAMIC"
 

@@ -58,8 +58,8 @@ class _ControllerReader:
         return list(self.settings(self.obj.evaluated_get(depsgraph).path_resolve).values())
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
-        enabled, max_force = before[:2].tolist()
-        means = dict(zip(CONTROLLERS[self.name][1], ((before[2:] + after[2:]) / 2).tolist(), strict=True))
+        (enabled, max_force, *first), (_, _, *last) = before.tolist(), after.tolist()
+        means = {name: (start + end) / 2 for name, start, end in zip(CONTROLLERS[self.name][1], first, last, strict=True)}
         getattr(simulation.joint(self.joint), f"set_{self.name}")(enabled=bool(enabled), max_force=max_force, **means)
 
 

@@ -65,9 +65,9 @@ def replace_points(
         point.local_normal = candidate.normal
         point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
         point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
-        point.normal_force = point.rebound = point.next_rebound = 0.0
-        point.friction_force = ZERO
-        point.is_sliding = True
+        point.normal_force = point.swept_normal_force = point.rebound = point.next_rebound = 0.0
+        point.friction_force = point.swept_friction_force = ZERO
+        point.normal_mass, point.is_sliding = 0.0, True
     for old_index in range(old_count):
         old = old_points[old_index]
         heir, least = -1, math.inf
@@ -79,5 +79,7 @@ def replace_points(
             point = points[heir]
             point.normal_force += old.normal_force
             point.friction_force += old.friction_force
+            point.swept_normal_force += old.swept_normal_force
+            point.swept_friction_force += old.swept_friction_force
             point.rebound = max(point.rebound, old.rebound)
             point.is_sliding = old.is_sliding

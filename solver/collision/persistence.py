@@ -43,7 +43,8 @@ def list_stale_contacts(
         closing = body_b.velocity - body_a.velocity - cross(body_a.spin, b.position - body_a.position)
         swing = b.swing + length(body_a.spin) * clock.substep * b.reach
         margin = resting_margin(contact.size, clock) + length(closing) * clock.substep + swing
-        if contact.is_detected:
+        dynamic_sides = int(body_a.is_dynamic) + 2 * int(body_b.is_dynamic)
+        if contact.is_detected and contact.dynamic_sides == dynamic_sides:
             turn = 2.0 * length(orientation - contact.orientation)
             moved = length(position - contact.position) + turn * (b.reach + b.rounding)
             is_flat = (BOX <= a.kind <= HULL or a.kind >= PLANE) and BOX <= b.kind <= HULL
@@ -52,6 +53,7 @@ def list_stale_contacts(
             if contact.point_count == 0 and contact.separation - moved > margin:
                 continue
         contact.position, contact.orientation, contact.margin = position, orientation, margin
+        contact.dynamic_sides = dynamic_sides
         stale[stale_count] = index
         stale_count += 1
     return stale_count

@@ -86,6 +86,7 @@ class Contact(Record):
     point_count: int
     # What was last detected, in a's frame, and for which pose of b.
     is_detected: bool
+    dynamic_sides: int
     position: Vec3
     orientation: Quat
     normal: Vec3
@@ -108,6 +109,12 @@ class ContactPoint(Record):
     gap: float
     normal_force: float
     friction_force: Vec3
+    # The masses that the sweeps feel here, or zero until they have worked them out.
+    normal_mass: float
+    slip_mass: float
+    # The forces that the sweeps last found; see settling.py.
+    swept_normal_force: float
+    swept_friction_force: Vec3
     # The speed at which to part in this substep, and the one that an impact in it would earn.
     rebound: float
     next_rebound: float

@@ -11,12 +11,13 @@ from ..math.vectors import Vec6
 from .contact_rows import read_contact_rows, write_contact_rows
 from .direct import FINISH, REFINE, START, Report, solve_directly
 from .feature import Feature
-from .islands import Grouping, Island, Member, find_islands
+from .islands import Grouping, Island, Member
 from .ordering import Edge, Matrix, Node, order_bodies
 from .row_store import RowStore
+from .solver_choice import choose_solvers
 from .sweeps import SweepGroup, SweepPoint, start_sweeps, sweep
 
-KERNELS = (solve_directly, find_islands, order_bodies, start_sweeps, sweep, write_contact_rows, read_contact_rows)
+KERNELS = (solve_directly, choose_solvers, order_bodies, start_sweeps, sweep, write_contact_rows, read_contact_rows)
 _MAX_REFINEMENTS = 8
 
 
@@ -35,7 +36,7 @@ class Solvers:
     def solve(self) -> float:
         """Find this substep's velocities. Returns the strain: above 1, a shorter substep would be better."""
         bodies, clock, detector = self._bodies, self._clock, self._detector
-        self._find_islands()
+        self._choose_solvers()
         group_count = 0
         if detector.touching_count > self.direct_contact_count:
             self._packed = grown(self._packed, detector.point_count)
@@ -67,13 +68,13 @@ class Solvers:
                 detector.contacts, detector.touching, detector.touching_count, detector.points, rows.system, rows.lasting[2]
             )
 
-    def _find_islands(self) -> None:
+    def _choose_solvers(self) -> None:
         detector, rows = self._detector, self._rows
         count = detector.touching_count
         if count > len(self._grouping.contact_order):
             self._grouping = self._grouping._replace(next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count))
         touching = (detector.contacts, detector.touching, count, detector.points, self._clock)
-        self.island_count, self.direct_contact_count, point_count = find_islands(
+        self.island_count, self.direct_contact_count, point_count = choose_solvers(
             self._bodies, rows.system, rows.lasting[0], *touching, self._grouping
         )
         if self.direct_contact_count:

@@ -15,11 +15,11 @@ from .state import Clock, Rigid
 
 # Shares of the island's kinetic energy: what added inertia may take in a second, and what the
 # joints, which ought to do no work, may give in one substep.
-_LOSS_RATE = 4e-3
+_LOSS_RATE = 2e-2
 _GAIN = 1e-3
-# Radians in a substep, for any jointed body, and for one whose joints pull on a lever.
+# Radians in a substep: for any jointed body, and the mean over those that swing on levers, weighted by energy.
 _TURN = 0.2
-_LEVER_TURN = 0.05
+_LEVER_TURN = 0.025
 
 
 @helper
@@ -45,21 +45,23 @@ def _swings_on_lever(body: Rigid, node: Node, local_spin: Vec3) -> bool:
 @helper
 def motion_strain(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> tuple[float, bool]:
     """The strain, above 1 if the substep should be shorter, and whether the island is gaining energy."""
-    loss = turn = 0.0
+    loss = turn = swinging = 0.0
     gain = _work_of_joints(system, island)
     energy = 1e-3 * island.load * island.largest_radius
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         spin = unrotate(body.orientation, body.spin)
-        energy += 0.5 * (body.mass * dot(body.velocity, body.velocity) + dot(body.inertia * spin, spin))
+        own_energy = 0.5 * (body.mass * dot(body.velocity, body.velocity) + dot(body.inertia * spin, spin))
+        energy += own_energy
         own_loss, work = loss_and_work(body, node)
         gain += work
         # Next to what contacts dissipate, these finer errors are not worth a shorter substep.
         if not island.has_contacts:
             loss += own_loss
             if _swings_on_lever(body, node, spin):
-                turn = max(turn, length(spin) / _LEVER_TURN)
+                swinging += own_energy * dot(spin, spin)
         if body.is_jointed:
             turn = max(turn, length(spin) / _TURN)
-    squared = max(loss / (_LOSS_RATE * clock.substep), gain / _GAIN) / energy
+    swinging *= (clock.substep / _LEVER_TURN) ** 2
+    squared = max(loss / (_LOSS_RATE * clock.substep), gain / _GAIN, swinging) / energy
     return max(turn * clock.substep, math.sqrt(squared)), gain > _GAIN * energy

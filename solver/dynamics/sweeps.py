@@ -32,8 +32,6 @@ class SweepPoint(Record):
     normal: Vec3
     arm_a: Vec3
     arm_b: Vec3
-    # The slip that a unit normal impulse causes.
-    slip_per_impulse: Vec3
     normal_mass: float
     slip_mass: float
     target: float
@@ -60,7 +58,7 @@ def _apply(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> None:
 
 
 @helper
-def _response(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> Vec3:
+def _response(a: Rigid, b: Rigid, point: ContactPoint, impulse: Vec3) -> Vec3:
     """The relative velocity at the point that an impulse there causes."""
     turning = cross(spin_from(a, cross(point.arm_a, impulse)), point.arm_a)
     turning += cross(spin_from(b, cross(point.arm_b, impulse)), point.arm_b)
@@ -68,19 +66,22 @@ def _response(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> Vec3:
 
 
 @helper
-def _pack(packed: SweepPoint, point: ContactPoint, contact: Contact, a: Rigid, b: Rigid, clock: Clock) -> None:
+def _weigh(point: ContactPoint, a: Rigid, b: Rigid) -> None:
+    along = perpendicular(point.normal)
+    across = cross(point.normal, along)
+    point.normal_mass = 1.0 / dot(_response(a, b, point, point.normal), point.normal)
+    # One mass for both directions, the smallest, makes friction oppose the slip exactly.
+    response = _response(a, b, point, along)
+    first, mixed, second = dot(response, along), dot(response, across), dot(_response(a, b, point, across), across)
+    point.slip_mass = 2.0 / (first + second + math.sqrt((first - second) * (first - second) + 4.0 * mixed * mixed))
+
+
+@helper
+def _pack(packed: SweepPoint, point: ContactPoint, contact: Contact, clock: Clock) -> None:
     normal = point.normal
     packed.body_a, packed.body_b, packed.friction = contact.body_a, contact.body_b, contact.friction
     packed.normal, packed.arm_a, packed.arm_b = normal, point.arm_a, point.arm_b
-    response = _response(a, b, packed, normal)
-    packed.normal_mass = 1.0 / dot(response, normal)
-    packed.slip_per_impulse = add_scaled(response, -dot(response, normal), normal)
-    # One mass for both directions, the smallest, makes friction oppose the slip exactly.
-    along = perpendicular(normal)
-    across = cross(normal, along)
-    response = _response(a, b, packed, along)
-    first, mixed, second = dot(response, along), dot(response, across), dot(_response(a, b, packed, across), across)
-    packed.slip_mass = 2.0 / (first + second + math.sqrt((first - second) * (first - second) + 4.0 * mixed * mixed))
+    packed.normal_mass, packed.slip_mass = point.normal_mass, point.slip_mass
     packed.target = point.rebound if point.rebound > 0.0 else -max(point.gap, 0.0) / clock.substep
     overlap = -point.gap - _SLOP * contact.size
     packed.push_speed = min(_PUSH_SHARE * overlap / clock.substep, _PUSH_SIZES_PER_SECOND * contact.size)
@@ -114,7 +115,9 @@ def start_sweeps(
                 point = packed[count]
                 count += 1
                 point.source = source
-                _pack(point, points[source], contact, a, b, clock)
+                if points[source].normal_mass == 0.0:
+                    _weigh(points[source], a, b)
+                _pack(point, points[source], contact, clock)
                 _apply(a, b, point, add_scaled(point.friction_impulse, point.normal_impulse, point.normal))
         if count > first:
             group = groups[group_count]
@@ -136,7 +139,7 @@ def _relax(a: Rigid, b: Rigid, point: SweepPoint) -> float:
     if normal_impulse == 0.0 and point.normal_impulse == 0.0 and dot(point.friction_impulse, point.friction_impulse) == 0.0:
         return 0.0
     normal_change = normal_impulse - point.normal_impulse
-    slip = add_scaled(add_scaled(relative, -parting, point.normal), normal_change, point.slip_per_impulse)
+    slip = add_scaled(relative, -parting, point.normal)
     friction_impulse = add_scaled(point.friction_impulse, -point.slip_mass, slip)
     limit, squared = point.friction * normal_impulse, dot(friction_impulse, friction_impulse)
     if squared > limit * limit:
@@ -197,6 +200,6 @@ def sweep(
             if point.push_speed > 0.0:
                 _push_apart(bodies[point.body_a], bodies[point.body_b], point)
             source = points[point.source]
-            source.normal_force = point.normal_impulse / clock.kick
-            source.friction_force = point.friction_impulse / clock.kick
+            source.normal_force = source.swept_normal_force = point.normal_impulse / clock.kick
+            source.friction_force = source.swept_friction_force = point.friction_impulse / clock.kick
             source.is_sliding = length(point.friction_impulse) > 0.999 * point.friction * point.normal_impulse

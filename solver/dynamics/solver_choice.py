@@ -1,0 +1,171 @@
+"""Chooses the direct solver or the sweeps for each contact.
+
+Sweeps let a body give in proportion to its load over its own weight, so that ratio decides.
+"""
+
+from __future__ import annotations
+
+from ..collision.records import Contact, ContactPoint
+from ..jit import Array, helper, kernel
+from ..math.vectors import dot, length
+from .islands import Grouping, Island, Member, group_bodies
+from .rows import Rows
+from .settling import is_settling
+from .state import REFERENCE_GRAVITY, Clock, Rigid
+
+_UNEVEN_RATIO = 8.0
+_TALL_RATIO = 12.0
+_OVERLOAD_RATIO = 25.0
+# Contacts of loose bodies that an island may have solved directly: all of them, or the overloaded ones.
+_SMALL_ISLAND_CONTACTS = 24
+_OVERLOADED_CONTACTS = 300
+# A column has about one contact a body, and factorises in no time however tall it is.
+_COLUMN_CONTACTS_PER_BODY = 1.1
+
+
+@helper
+def _is_loose(body: Rigid) -> bool:
+    return body.is_dynamic and not body.is_jointed
+
+
+@helper
+def _pass_weight_down(
+    bodies: Array[Rigid],
+    contacts: Array[Contact],
+    touching: Array[int],
+    count: int,
+    points: Array[ContactPoint],
+    clock: Clock,
+    grouping: Grouping,
+) -> None:
+    """Share each body's load among those it rests on, top first. This foresees forces not yet solved for."""
+    members, least_lean = grouping.members, 0.3 * length(clock.gravity)
+    for index in range(len(bodies)):
+        member = members[index]
+        member.load, member.first_support = bodies[index].mass, -1
+        member.support_count = member.waiting_for = 0
+    for index in range(count):
+        contact = contacts[touching[index]]
+        lean = dot(points[contact.first_point].normal, clock.gravity)
+        upper, lower = (contact.body_a, contact.body_b) if lean > 0.0 else (contact.body_b, contact.body_a)
+        if abs(lean) > least_lean and bodies[upper].is_dynamic:
+            grouping.next_support[index] = members[upper].first_support
+            members[upper].first_support = index
+            members[upper].support_count += 1
+            members[lower].waiting_for += 1
+    queued = 0
+    for index in range(len(bodies)):
+        if members[index].waiting_for == 0:
+            grouping.queue[queued] = index
+            queued += 1
+    while queued > 0:
+        queued -= 1
+        upper = grouping.queue[queued]
+        support = members[upper].first_support
+        while support >= 0:
+            contact = contacts[touching[support]]
+            lower = contact.body_a + contact.body_b - upper
+            members[lower].load += members[upper].load / members[upper].support_count
+            members[lower].waiting_for -= 1
+            if members[lower].waiting_for == 0:
+                grouping.queue[queued] = lower
+                queued += 1
+            support = grouping.next_support[support]
+
+
+@helper
+def _note_squeeze(contact: Contact, points: Array[ContactPoint], members: Array[Member], least_mass: float) -> None:
+    """Count a force as load once it has lasted. An impact is over before it is counted."""
+    force = 0.0
+    for index in range(contact.first_point, contact.first_point + contact.point_count):
+        force += points[index].normal_force
+    ceiling = 2.0 * contact.lasting_force + least_mass * REFERENCE_GRAVITY
+    contact.lasting_force += 0.2 * (min(force, ceiling) - contact.lasting_force)
+    a, b = members[contact.body_a], members[contact.body_b]
+    load = contact.lasting_force / REFERENCE_GRAVITY
+    a.load, b.load = max(a.load, load), max(b.load, load)
+
+
+@helper
+def _load_ratio(bodies: Array[Rigid], members: Array[Member], contact: Contact) -> float:
+    """The larger of the two bodies', counting only loose ones."""
+    a, b = bodies[contact.body_a], bodies[contact.body_b]
+    ratio_a = members[contact.body_a].load / a.mass if _is_loose(a) else 0.0
+    return max(ratio_a, members[contact.body_b].load / b.mass if _is_loose(b) else 0.0)
+
+
+@helper
+def _belongs_to_machine(a: Rigid, b: Rigid) -> bool:
+    if _is_loose(a) == _is_loose(b):
+        return not _is_loose(a)
+    loose, other = (a, b) if _is_loose(a) else (b, a)
+    # To the sweeps a jointed body weighs only its own mass, whatever it is joined to.
+    return other.is_dynamic and other.mass < _UNEVEN_RATIO * loose.mass
+
+
+@helper
+def _overload_ratio(bodies: Array[Rigid], contacts: Array[Contact], grouping: Grouping, island: Island) -> float:
+    """The load ratio above which contacts are solved directly, raised until few enough are."""
+    ratio = _OVERLOAD_RATIO
+    while True:
+        overloaded = 0
+        for place in range(island.first_contact, island.first_contact + island.contact_count):
+            overloaded += int(_load_ratio(bodies, grouping.members, contacts[grouping.contact_order[place]]) > ratio)
+        if overloaded <= _OVERLOADED_CONTACTS:
+            return ratio
+        ratio *= 4.0
+
+
+@helper
+def _choose(
+    bodies: Array[Rigid], contacts: Array[Contact], points: Array[ContactPoint], clock: Clock, grouping: Grouping, island: Island
+) -> None:
+    first, end = island.first_contact, island.first_contact + island.contact_count
+    loose_contacts, top_ratio = 0, 0.0
+    for place in range(first, end):
+        contact = contacts[grouping.contact_order[place]]
+        if island.is_jointed or island.most_mass > _UNEVEN_RATIO * island.least_mass:
+            _note_squeeze(contact, points, grouping.members, island.least_mass)
+        ratio = _load_ratio(bodies, grouping.members, contact)
+        loose_contacts, top_ratio = loose_contacts + int(ratio > 0.0), max(top_ratio, ratio)
+    is_tall = top_ratio > _TALL_RATIO
+    if loose_contacts <= _SMALL_ISLAND_CONTACTS:
+        is_all_direct = island.is_jointed or island.mass > _UNEVEN_RATIO * island.least_mass
+    elif is_tall and island.contact_count <= _COLUMN_CONTACTS_PER_BODY * island.body_count:
+        is_all_direct = True
+    else:
+        is_all_direct = is_settling(island, contacts, points, grouping.contact_order, clock, is_tall)
+    has_overload = top_ratio > _OVERLOAD_RATIO and not is_all_direct
+    overload = _overload_ratio(bodies, contacts, grouping, island) if has_overload else 0.0
+    for place in range(first, end):
+        contact = contacts[grouping.contact_order[place]]
+        contact.is_solved_directly = (
+            is_all_direct
+            or (island.is_jointed and _belongs_to_machine(bodies[contact.body_a], bodies[contact.body_b]))
+            or (has_overload and _load_ratio(bodies, grouping.members, contact) > overload)
+        )
+
+
+@kernel
+def choose_solvers(
+    bodies: Array[Rigid],
+    system: Rows,
+    block_count: int,
+    contacts: Array[Contact],
+    touching: Array[int],
+    count: int,
+    points: Array[ContactPoint],
+    clock: Clock,
+    grouping: Grouping,
+) -> tuple[int, int, int]:
+    """Returns the number of islands, and of the contacts and points to be solved directly."""
+    island_count = group_bodies(bodies, system, block_count, contacts, touching, count, grouping)
+    _pass_weight_down(bodies, contacts, touching, count, points, clock, grouping)
+    for index in range(island_count):
+        _choose(bodies, contacts, points, clock, grouping, grouping.islands[index])
+    direct_contacts = direct_points = 0
+    for index in range(count):
+        if contacts[touching[index]].is_solved_directly:
+            direct_contacts += 1
+            direct_points += contacts[touching[index]].point_count
+    return island_count, direct_contacts, direct_points
