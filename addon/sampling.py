@@ -70,6 +70,8 @@ def sampler(
             probe = _make_probe(sources)
             undo.callback(bpy.data.objects.remove, probe)
             stage.collection.objects.link(probe)
+            if stage == scene:  # hidden objects keep the last values that were evaluated for them
+                undo.callback(scene.frame_set, scene.frame_start)
 
             def evaluate(frame: float) -> bpy.types.Depsgraph:
                 _set_frame(stage, frame / stretch)

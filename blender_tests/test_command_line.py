@@ -47,7 +47,7 @@ def test_check_and_bake_refuse_a_scene_with_errors(rig, tmp_path):
 
 def test_python_drivers_run_only_in_a_trusted_file(rig):
     pusher = cube("Pusher", (5, 0, 0))
-    drive(pusher, "location", "[frame][0]", 0)
+    drive(pusher, "location", "__import__('math').sqrt(frame)", 0)
     api.add_body(pusher)
     bpy.ops.wm.save_mainfile()
     assert "scripts are disabled" in drawbar("check", rig).stdout

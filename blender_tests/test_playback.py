@@ -87,6 +87,7 @@ def test_playing_and_saving_at_any_frame_damage_nothing(tmp_path):
     bpy.ops.wm.save_as_mainfile(filepath=str(tmp_path / "scene.blend"))
     assert (np.array(obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).matrix_world) == shown).all()
     assert authored_state() == before
+    bpy.ops.wm.read_homefile(use_empty=True)
     with bpy.data.libraries.load(str(tmp_path / "scene.blend")) as (stored, _):
         assert sorted(stored.objects) == before["blocks"][0]
     bpy.ops.wm.open_mainfile(filepath=str(tmp_path / "scene.blend"))

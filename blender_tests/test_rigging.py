@@ -37,7 +37,7 @@ def test_a_cylinder_is_recognised_along_any_axis():
     api.add_body(wheel)
     inertia = np.diag(only_body().mass_properties().inertia)
     assert isinstance(only_body().shapes[0], solver.Cylinder)
-    assert inertia[1] > 1.9 * inertia[0]
+    assert inertia[1] / inertia[0] == approx(0.5 / (0.25 + 0.4**2 / 12))
 
 
 def test_a_static_container_stays_hollow():

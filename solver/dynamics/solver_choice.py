@@ -74,13 +74,28 @@ def _pass_weight_down(
 
 
 @helper
-def _note_squeeze(contact: Contact, points: Array[ContactPoint], members: Array[Member], least_mass: float) -> None:
-    """Count a force as load once it has lasted. An impact is over before it is counted."""
+def _normal_force(contact: Contact, points: Array[ContactPoint]) -> float:
     force = 0.0
     for index in range(contact.first_point, contact.first_point + contact.point_count):
         force += points[index].normal_force
+    return force
+
+
+@helper
+def _hand_to_sweeps(contact: Contact, points: Array[ContactPoint], members: Array[Member]) -> None:
+    """The sweeps are soft, so in them an impact's force from the direct solver would be a loaded spring."""
+    load = min(members[contact.body_a].load, members[contact.body_b].load) * REFERENCE_GRAVITY
+    share = min(1.0, 2.0 * max(load, contact.lasting_force) / max(_normal_force(contact, points), 1e-300))
+    for index in range(contact.first_point, contact.first_point + contact.point_count):
+        points[index].normal_force *= share
+        points[index].friction_force *= share
+
+
+@helper
+def _note_squeeze(contact: Contact, points: Array[ContactPoint], members: Array[Member], least_mass: float) -> None:
+    """Count a force as load once it has lasted. An impact is over before it is counted."""
     ceiling = 2.0 * contact.lasting_force + least_mass * REFERENCE_GRAVITY
-    contact.lasting_force += 0.2 * (min(force, ceiling) - contact.lasting_force)
+    contact.lasting_force += 0.2 * (min(_normal_force(contact, points), ceiling) - contact.lasting_force)
     a, b = members[contact.body_a], members[contact.body_b]
     load = contact.lasting_force / REFERENCE_GRAVITY
     a.load, b.load = max(a.load, load), max(b.load, load)
@@ -139,11 +154,14 @@ def _choose(
     overload = _overload_ratio(bodies, contacts, grouping, island) if has_overload else 0.0
     for place in range(first, end):
         contact = contacts[grouping.contact_order[place]]
+        was_direct = contact.is_solved_directly
         contact.is_solved_directly = (
             is_all_direct
             or (island.is_jointed and _belongs_to_machine(bodies[contact.body_a], bodies[contact.body_b]))
             or (has_overload and _load_ratio(bodies, grouping.members, contact) > overload)
         )
+        if was_direct and not contact.is_solved_directly:
+            _hand_to_sweeps(contact, points, grouping.members)
 
 
 @kernel
