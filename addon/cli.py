@@ -32,7 +32,9 @@ def _parser() -> argparse.ArgumentParser:
     for command in (bake, example):
         command.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.blend")
         command.add_argument("--json", action="store_true", help="print the result as JSON on the last line")
-    bake.add_argument("--frames", type=_frame_range, metavar="A-B", help="the frames to key (default: the scene's range)")
+    bake.add_argument(
+        "--frames", type=_frame_range, metavar="A-B", help="the frames to key (default: the scene's range)"
+    )
     example.add_argument("--render", type=Path, metavar="FILE", help="also render a picture (.png or .jpg)")
     example.add_argument("--no-bake", action="store_true", help="save only the rig")
     return parser
@@ -41,7 +43,9 @@ def _parser() -> argparse.ArgumentParser:
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
     options = _parser().parse_args(arguments)
     if find_spec("bpy") is None:
-        sys.exit("drawbar: this command needs Blender's bpy module, which exists for Python 3.11 and 3.13. Install with one of those.")
+        sys.exit(
+            "drawbar: this command needs Blender's bpy module, which exists for Python 3.11 and 3.13. Install with one of those."
+        )
     from .commands import run
 
     status = run(options)

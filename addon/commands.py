@@ -123,7 +123,9 @@ def _report(options: Namespace, result: dict[str, Any]) -> int:
     if options.json:
         print(json.dumps({"output": str(options.output), **result}))
     elif result["simulated_s"]:
-        print(f"Wrote {options.output}: {result['body_count']} bodies, {result['simulated_s']:.1f} s solved in {result['solve_s']:.2f} s")
+        print(
+            f"Wrote {options.output}: {result['body_count']} bodies, {result['simulated_s']:.1f} s solved in {result['solve_s']:.2f} s"
+        )
     else:
         print(f"Wrote {options.output}")
     return 0

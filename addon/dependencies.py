@@ -19,8 +19,12 @@ def constraint_targets(constraint: Any) -> Iterator[bpy.types.Object]:
     return (target for target in found if target is not None)
 
 
-def _driver_targets(curves: Iterable[bpy.types.FCurve]) -> Iterator[tuple[bpy.types.DriverVariable, bpy.types.DriverTarget]]:
-    return ((variable, target) for curve in curves for variable in curve.driver.variables for target in variable.targets)
+def _driver_targets(
+    curves: Iterable[bpy.types.FCurve],
+) -> Iterator[tuple[bpy.types.DriverVariable, bpy.types.DriverTarget]]:
+    return (
+        (variable, target) for curve in curves for variable in curve.driver.variables for target in variable.targets
+    )
 
 
 def poses_read_by_drivers(block: bpy.types.ID, paths: str | tuple[str, ...]) -> set[bpy.types.Object]:
@@ -43,7 +47,9 @@ def poses_read_by_drivers(block: bpy.types.ID, paths: str | tuple[str, ...]) -> 
 
 def pose_inputs(obj: bpy.types.Object) -> set[bpy.types.Object]:
     """The objects, other than its parent, whose poses move this one."""
-    constraints = own_constraints(obj) + [each for bone in (obj.pose.bones if obj.pose else ()) for each in bone.constraints]
+    constraints = own_constraints(obj) + [
+        each for bone in (obj.pose.bones if obj.pose else ()) for each in bone.constraints
+    ]
     targets = {target for constraint in constraints for target in constraint_targets(constraint)}
     return (targets | poses_read_by_drivers(obj, (*TRANSFORM_PATHS, "constraints[", "pose."))) - {obj}
 
@@ -64,5 +70,6 @@ def reads_the_scene(blocks: Iterable[bpy.types.ID]) -> bool:
     """Whether a driver may read the scene itself, and so is right only when that scene's frame changes."""
     curves = [curve for block in blocks for curve in drivers(block)]
     return any(curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression for curve in curves) or any(
-        variable.type == "CONTEXT_PROP" or isinstance(target.id, bpy.types.Scene) for variable, target in _driver_targets(curves)
+        variable.type == "CONTEXT_PROP" or isinstance(target.id, bpy.types.Scene)
+        for variable, target in _driver_targets(curves)
     )

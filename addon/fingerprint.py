@@ -27,7 +27,14 @@ _IGNORED_FIELD = re.compile(
 )
 _IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
 _IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
-_IGNORED_BLOCKS = (bpy.types.Material, bpy.types.Image, bpy.types.Action, bpy.types.Camera, bpy.types.Light, bpy.types.Scene)
+_IGNORED_BLOCKS = (
+    bpy.types.Material,
+    bpy.types.Image,
+    bpy.types.Action,
+    bpy.types.Camera,
+    bpy.types.Light,
+    bpy.types.Scene,
+)
 _EVALUATED_VALUE = re.compile(r"(^|\.)(matrix|dimensions|head|tail|frame_)[\w\[\]]*$")
 _KEY_FIELDS = (("co", 2), ("handle_left", 2), ("handle_right", 2), ("back", 1), ("amplitude", 1), ("period", 1))
 _BONE_FIELDS = (*POSE_PATHS, "scale", "rotation_mode")
@@ -44,7 +51,11 @@ class Fingerprint(NamedTuple):
 def _fields(kind: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
     """The names of a type's editable values, and of its references and lists."""
     ignored = _IGNORED_NODE_FIELDS if issubclass(kind, bpy.types.Node) else ()
-    kept = [field for field in kind.bl_rna.properties if not _IGNORED_FIELD.fullmatch(field.identifier) and field.identifier not in ignored]
+    kept = [
+        field
+        for field in kind.bl_rna.properties
+        if not _IGNORED_FIELD.fullmatch(field.identifier) and field.identifier not in ignored
+    ]
     nested = tuple(field.identifier for field in kept if field.type in {"POINTER", "COLLECTION"})
     return tuple(field.identifier for field in kept if not field.is_readonly and field.identifier not in nested), nested
 
@@ -93,7 +104,11 @@ class _Hasher:
         for name in names:
             value = _plain(getattr(struct, name))
             if name in animated:
-                value = [part for index, part in enumerate(value) if index not in animated[name]] if isinstance(value, list) else None
+                value = (
+                    [part for index, part in enumerate(value) if index not in animated[name]]
+                    if isinstance(value, list)
+                    else None
+                )
             self.values.append(value)
 
     def add_struct(self, struct: Any, depth: int = 0) -> None:
@@ -216,7 +231,13 @@ class _Hasher:
 def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
     hasher = _Hasher()
     objects = rig_objects(scene)
-    hasher.values += (Timeline.of(scene), scene_settings(scene).steps_per_second, metres_per_unit(scene), gravity_in_si(scene), len(objects))
+    hasher.values += (
+        Timeline.of(scene),
+        scene_settings(scene).steps_per_second,
+        metres_per_unit(scene),
+        gravity_in_si(scene),
+        len(objects),
+    )
     for obj in objects:
         hasher.refer_to(obj)
     members = set(scene.objects)

@@ -62,7 +62,9 @@ def _parts(obj: bpy.types.Object) -> list[bpy.types.Object]:
     return [part for child in free for part in [child] * (child.type in GEOMETRY_TYPES) + _parts(child)]
 
 
-def add_shape(obj: bpy.types.Object, type: ShapeType = "AUTO", *, source: bpy.types.Object | None = None) -> DrawbarShape:
+def add_shape(
+    obj: bpy.types.Object, type: ShapeType = "AUTO", *, source: bpy.types.Object | None = None
+) -> DrawbarShape:
     """Add a shape that fits `source`, or the body itself, or a unit box if that has no geometry. Returns its settings."""
     check = _checker_for(obj)
     check.require(is_body(obj), "it is not a body. Make it one first.")
@@ -171,7 +173,13 @@ def add_joint(
     if base:  # so that it rides along, on screen and when the rig is moved
         joint.parent, joint.matrix_parent_inverse = base, matrices[base].inverted_safe()
     settings = joint_settings(joint)
-    settings.enabled, settings.type, settings.body, settings.base, settings.to_world = True, type, body, base, base is None
+    settings.enabled, settings.type, settings.body, settings.base, settings.to_world = (
+        True,
+        type,
+        body,
+        base,
+        base is None,
+    )
     _prepare_scene(joint)
     return joint
 

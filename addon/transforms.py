@@ -28,7 +28,9 @@ def own_constraints(obj: bpy.types.Object) -> list[bpy.types.Constraint]:
 
 def has_plain_parent(obj: bpy.types.Object) -> bool:
     """False if it rides on a bone, on vertices or on a path."""
-    return obj.parent is None or (obj.parent_type in {"OBJECT", "ARMATURE", "LATTICE"} and not getattr(obj.parent.data, "use_path", False))
+    return obj.parent is None or (
+        obj.parent_type in {"OBJECT", "ARMATURE", "LATTICE"} and not getattr(obj.parent.data, "use_path", False)
+    )
 
 
 def moves_in_parent(obj: bpy.types.Object) -> bool:
@@ -62,7 +64,9 @@ def stretch_part(matrix: Matrix) -> Matrix:
     return (rigid_part(matrix).to_3x3().transposed() @ matrix.to_3x3()).to_4x4()
 
 
-def pose_in_si(rigid: Matrix, metres_per_unit: float) -> tuple[tuple[float, float, float], tuple[float, float, float, float]]:
+def pose_in_si(
+    rigid: Matrix, metres_per_unit: float
+) -> tuple[tuple[float, float, float], tuple[float, float, float, float]]:
     origin, turn = rigid.translation, rigid.to_quaternion()
     position = (origin.x * metres_per_unit, origin.y * metres_per_unit, origin.z * metres_per_unit)
     return position, (turn.w, turn.x, turn.y, turn.z)

@@ -4,10 +4,9 @@ from __future__ import annotations
 
 from typing import Any
 
+import harness
 import numpy as np
 from drawbar import solver
-
-import harness
 
 _JOINTS = {"hinge": solver.Hinge, "prismatic": solver.Prismatic, "ball": solver.Ball, "lock": solver.Lock}
 

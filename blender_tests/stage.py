@@ -88,7 +88,10 @@ def lowest_point(obj, frame):
 
 
 def _describe_curve(curve):
-    keys = [(point.co[:], point.handle_left[:], point.handle_right[:], point.interpolation) for point in curve.keyframe_points]
+    keys = [
+        (point.co[:], point.handle_left[:], point.handle_right[:], point.interpolation)
+        for point in curve.keyframe_points
+    ]
     return curve.data_path, curve.array_index, curve.mute, keys
 
 
@@ -96,11 +99,18 @@ def authored_state():
     """Everything of the user's that simulating could damage, as it is on the first frame."""
     scene = bpy.context.scene
     scene.frame_set(scene.frame_start)
-    state = {"blocks": [sorted(block.name for block in blocks) for blocks in (bpy.data.objects, bpy.data.actions, bpy.data.scenes)]}
+    state = {
+        "blocks": [
+            sorted(block.name for block in blocks) for blocks in (bpy.data.objects, bpy.data.actions, bpy.data.scenes)
+        ]
+    }
     for obj in scene.objects:
         data = obj.animation_data
         state[obj.name] = (
-            [getattr(obj, path)[:] for path in ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")],
+            [
+                getattr(obj, path)[:]
+                for path in ("location", "rotation_euler", "rotation_quaternion", "rotation_axis_angle", "scale")
+            ],
             np.array(obj.matrix_world).tolist(),
             [(constraint.name, constraint.enabled, constraint.influence) for constraint in obj.constraints],
             data and (data.action and data.action.name, data.action_slot and data.action_slot.identifier),
@@ -117,4 +127,6 @@ def save_and_reopen(path):
 
 
 def python(*arguments, **options):
-    return subprocess.run([sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=600, check=False, **options)
+    return subprocess.run(
+        [sys.executable, *map(str, arguments)], capture_output=True, text=True, timeout=600, check=False, **options
+    )

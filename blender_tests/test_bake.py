@@ -7,7 +7,21 @@ import pytest
 from drawbar import api
 from pytest import approx
 from rigs import period
-from stage import G, add, authored_state, cube, curves, empty, floor, key, matrices, matrix_at, position_at, python, save_and_reopen
+from stage import (
+    G,
+    add,
+    authored_state,
+    cube,
+    curves,
+    empty,
+    floor,
+    key,
+    matrices,
+    matrix_at,
+    position_at,
+    python,
+    save_and_reopen,
+)
 
 
 def keyed_rig():
@@ -22,7 +36,9 @@ def keyed_rig():
 
 
 def keys_of(obj):
-    return {(curve.data_path, curve.array_index): [point.co[:] for point in curve.keyframe_points] for curve in curves(obj)}
+    return {
+        (curve.data_path, curve.array_index): [point.co[:] for point in curve.keyframe_points] for curve in curves(obj)
+    }
 
 
 def test_baking_clearing_and_baking_again_keeps_the_users_keys_and_gives_the_same_bake(tmp_path):

@@ -54,7 +54,10 @@ def test_python_drivers_run_only_in_a_trusted_file(rig):
     assert drawbar("check", rig, "--trust").returncode == 0
 
 
-@pytest.mark.parametrize(("content", "words"), [(None, "no such file"), (b"", "cannot open it"), (b"BLENDER-v405 and no more", "cannot open it")])
+@pytest.mark.parametrize(
+    ("content", "words"),
+    [(None, "no such file"), (b"", "cannot open it"), (b"BLENDER-v405 and no more", "cannot open it")],
+)
 def test_an_unreadable_file_is_named(tmp_path, content, words):
     path = tmp_path / "broken.blend"
     if content is not None:
@@ -80,9 +83,13 @@ def test_the_wrecking_ball_breaks_the_wall_on_an_intact_chain(tmp_path):
     scene, positions = bpy.context.scene, {}
     for frame in (1, 60, scene.frame_end):
         scene.frame_set(frame)
-        positions[frame] = np.array([obj.matrix_world.translation for obj in scene.objects if obj.name.startswith("Brick")])
+        positions[frame] = np.array(
+            [obj.matrix_world.translation for obj in scene.objects if obj.name.startswith("Brick")]
+        )
         pins = [obj for obj in scene.objects if obj.drawbar.joint.enabled and obj.drawbar.joint.type == "BALL"]
-        reach = [(pin.matrix_world.translation - pin.drawbar.joint.body.matrix_world.translation).length for pin in pins]
+        reach = [
+            (pin.matrix_world.translation - pin.drawbar.joint.body.matrix_world.translation).length for pin in pins
+        ]
         assert sorted(reach) == approx([0.14] * 16 + [0.42], abs=1e-4)
     assert len(positions[1]) == 100
     assert positions[60] == approx(positions[1], abs=1e-3)

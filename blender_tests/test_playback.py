@@ -6,7 +6,22 @@ import pytest
 from drawbar import api
 from mathutils import Matrix
 from pytest import approx
-from stage import G, add, authored_state, cube, drive, empty, floor, key, lowest_point, matrices, matrix_at, position_at, save_and_reopen, select
+from stage import (
+    G,
+    add,
+    authored_state,
+    cube,
+    drive,
+    empty,
+    floor,
+    key,
+    lowest_point,
+    matrices,
+    matrix_at,
+    position_at,
+    save_and_reopen,
+    select,
+)
 
 
 def falling_cube(**transform):
@@ -17,7 +32,10 @@ def falling_cube(**transform):
 
 def tumbling_scene():
     floor()
-    objects = [falling_cube(name=f"Cube {index}", location=(0.3 * index, 0, 1 + 1.2 * index), rotation_euler=(index, 0.3, 0)) for index in range(3)]
+    objects = [
+        falling_cube(name=f"Cube {index}", location=(0.3 * index, 0, 1 + 1.2 * index), rotation_euler=(index, 0.3, 0))
+        for index in range(3)
+    ]
     motor = api.add_joint("HINGE", objects[2], objects[1]).drawbar.joint.target_speed
     motor.enabled = True
     key(motor, "angular_speed", {1: 0, 25: 4}, "BEZIER")
@@ -314,7 +332,21 @@ def in_zxy(obj):
 
 @pytest.mark.parametrize(
     "untidy",
-    [scaled, mirrored, off_centre, with_modifier, under_a_turned_mirrored_parent, under_a_stretched_parent, under_a_keyed_parent, under_a_simulated_parent, with_deltas, with_a_constraint_and_a_driver, in_quaternions, in_axis_angle, in_zxy],
+    [
+        scaled,
+        mirrored,
+        off_centre,
+        with_modifier,
+        under_a_turned_mirrored_parent,
+        under_a_stretched_parent,
+        under_a_keyed_parent,
+        under_a_simulated_parent,
+        with_deltas,
+        with_a_constraint_and_a_driver,
+        in_quaternions,
+        in_axis_angle,
+        in_zxy,
+    ],
 )
 def test_an_untidy_object_lands_on_the_floor_and_bakes_as_it_plays(scene, untidy):
     scene.frame_end = 97

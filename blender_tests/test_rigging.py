@@ -57,7 +57,15 @@ def test_a_static_container_stays_hollow():
 
 @pytest.mark.parametrize(
     ("kind", "shape"),
-    [("BOX", solver.Box), ("SPHERE", solver.Sphere), ("CAPSULE", solver.Capsule), ("CYLINDER", solver.Cylinder), ("PLANE", solver.Plane), ("CONVEX_HULL", solver.ConvexHull), ("MESH", solver.TriangleMesh)],
+    [
+        ("BOX", solver.Box),
+        ("SPHERE", solver.Sphere),
+        ("CAPSULE", solver.Capsule),
+        ("CYLINDER", solver.Cylinder),
+        ("PLANE", solver.Plane),
+        ("CONVEX_HULL", solver.ConvexHull),
+        ("MESH", solver.TriangleMesh),
+    ],
 )
 def test_every_shape_type_carries_a_ball_on_top_of_the_object(kind, shape):
     api.add_body(cube("Post", scale=(1, 1, 3)), "STATIC", shape=kind)
@@ -223,6 +231,8 @@ def test_disabling_the_addon_leaves_a_clean_scene():
 
 
 def test_enabling_does_not_import_numba_and_the_process_can_end():
-    result = python("-c", "import bpy, drawbar, sys; drawbar.register(); print('numba' in sys.modules, 'llvmlite' in sys.modules)")
+    result = python(
+        "-c", "import bpy, drawbar, sys; drawbar.register(); print('numba' in sys.modules, 'llvmlite' in sys.modules)"
+    )
     assert result.returncode == 0
     assert "False False" in result.stdout

@@ -42,7 +42,11 @@ class DRAWBAR_OT_bake(DrawbarOperator):
         if event.type != "TIMER":
             return {"RUNNING_MODAL"}
         try:
-            status = f"Baking: {next(self._slices):.0%}" if compiling.is_ready() else f"Compiling the solver: {compiling.progress() or 0:.0%}"
+            status = (
+                f"Baking: {next(self._slices):.0%}"
+                if compiling.is_ready()
+                else f"Compiling the solver: {compiling.progress() or 0:.0%}"
+            )
         except StopIteration as end:
             self.cancel(context)
             self._report_result(end.value)

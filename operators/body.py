@@ -16,7 +16,11 @@ _NO_BODIES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 def _candidates(context: bpy.types.Context) -> list[bpy.types.Object]:
     """Selecting everything also selects lamps and joints, which are not meant."""
     objects = context.selected_objects or ([context.object] if context.object else [])
-    return [obj for obj in objects if obj.is_editable and obj.type not in _NO_BODIES and not (is_joint(obj) and obj.type == "EMPTY")]
+    return [
+        obj
+        for obj in objects
+        if obj.is_editable and obj.type not in _NO_BODIES and not (is_joint(obj) and obj.type == "EMPTY")
+    ]
 
 
 class DRAWBAR_OT_body_add(DrawbarOperator):
@@ -25,7 +29,13 @@ class DRAWBAR_OT_body_add(DrawbarOperator):
     bl_idname = "drawbar.body_add"
     bl_label = "Add Body"
 
-    motion: EnumProperty(name="Motion", description="What moves the bodies", items=(_AUTO, *MOTIONS), default="AUTO", options={"SKIP_SAVE"})
+    motion: EnumProperty(
+        name="Motion",
+        description="What moves the bodies",
+        items=(_AUTO, *MOTIONS),
+        default="AUTO",
+        options={"SKIP_SAVE"},
+    )
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
@@ -62,7 +72,9 @@ class DRAWBAR_OT_shape_add(DrawbarOperator):
 
     type: EnumProperty(name="Type", description="The kind of shape", items=SHAPE_TYPES)
     from_selected: BoolProperty(
-        name="From Selected", description="Add a shape for each other selected object, fitted to it", options={"SKIP_SAVE"}
+        name="From Selected",
+        description="Add a shape for each other selected object, fitted to it",
+        options={"SKIP_SAVE"},
     )
 
     @classmethod

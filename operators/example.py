@@ -6,7 +6,9 @@ from bpy.props import EnumProperty
 from ..addon.examples import EXAMPLES, add_example
 from .base import DrawbarOperator
 
-_ITEMS = tuple((name, example.title, example.description, index) for index, (name, example) in enumerate(EXAMPLES.items()))
+_ITEMS = tuple(
+    (name, example.title, example.description, index) for index, (name, example) in enumerate(EXAMPLES.items())
+)
 
 
 class DRAWBAR_OT_example_add(DrawbarOperator):

@@ -29,7 +29,9 @@ class DRAWBAR_OT_joint_add(DrawbarOperator):
     def poll(cls, context: bpy.types.Context) -> bool:
         cls.poll_message_set("Select the body, and then its base if it has one")
         selected = context.selected_objects
-        return context.mode == "OBJECT" and (len(selected) == 1 or (len(selected) == 2 and context.active_object in selected))
+        return context.mode == "OBJECT" and (
+            len(selected) == 1 or (len(selected) == 2 and context.active_object in selected)
+        )
 
     def run(self, context: bpy.types.Context) -> None:
         selected = context.selected_objects

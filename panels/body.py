@@ -134,4 +134,11 @@ class DRAWBAR_PT_velocity(PropertiesPanel):
         layout.prop(body, "angular_velocity")
 
 
-CLASSES = (DRAWBAR_PT_object, DRAWBAR_PT_body, DRAWBAR_UL_shapes, DRAWBAR_PT_shapes, DRAWBAR_PT_inertia, DRAWBAR_PT_velocity)
+CLASSES = (
+    DRAWBAR_PT_object,
+    DRAWBAR_PT_body,
+    DRAWBAR_UL_shapes,
+    DRAWBAR_PT_shapes,
+    DRAWBAR_PT_inertia,
+    DRAWBAR_PT_velocity,
+)

@@ -43,7 +43,9 @@ def draw_text(layout: bpy.types.UILayout, context: bpy.types.Context, text: str,
         column.label(text=line, icon="BLANK1" if index else icon, translate=False)
 
 
-def draw_problems(layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[Problem], *, named: bool) -> None:
+def draw_problems(
+    layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[Problem], *, named: bool
+) -> None:
     for problem in problems[:_MAX_LISTED]:
         box = layout.box()
         box.alert = problem.is_error

@@ -37,4 +37,7 @@ def _draw_object(menu: Any, _: bpy.types.Context) -> None:
 
 
 CLASSES = (DRAWBAR_MT_examples, DRAWBAR_MT_object)
-ENTRIES: tuple[tuple[Any, Any], ...] = ((bpy.types.VIEW3D_MT_add, _draw_examples), (bpy.types.VIEW3D_MT_object, _draw_object))
+ENTRIES: tuple[tuple[Any, Any], ...] = (
+    (bpy.types.VIEW3D_MT_add, _draw_examples),
+    (bpy.types.VIEW3D_MT_object, _draw_object),
+)

@@ -35,7 +35,8 @@ class Model:
         for body in self.bodies:
             if body.carrier is not None:
                 Checker(body.name, problems).require(
-                    body.carrier in members and body.carrier is not body, "its carrier must be another body of the model."
+                    body.carrier in members and body.carrier is not body,
+                    "its carrier must be another body of the model.",
                 )
         for joint in self.joints:
             check = Checker(joint.name, problems)

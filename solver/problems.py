@@ -55,7 +55,9 @@ class Checker:
             self.problems.append(Problem(self.subject, message))
         return bool(condition)
 
-    def number(self, label: str, value: Any, lowest: float = -math.inf, highest: float = math.inf, unit: str = "") -> bool:
+    def number(
+        self, label: str, value: Any, lowest: float = -math.inf, highest: float = math.inf, unit: str = ""
+    ) -> bool:
         if not isinstance(value, int | float | np.number):
             return self.require(False, f"{label} is {value!r}. Give a number.")
         if lowest <= value <= highest:
@@ -67,13 +69,18 @@ class Checker:
     def vector(self, label: str, value: Any, lowest: float, highest: float, unit: str = "", count: int = 3) -> bool:
         if not (hasattr(value, "__len__") and len(value) == count):
             return self.require(False, f"{label} is {value!r}. Give {count} numbers.")
-        return all(self.number(f"{label} {axis}", part, lowest, highest, unit) for axis, part in zip("WXYZ"[-count:], value, strict=True))
+        return all(
+            self.number(f"{label} {axis}", part, lowest, highest, unit)
+            for axis, part in zip("WXYZ"[-count:], value, strict=True)
+        )
 
     def pose(self, position: Any, orientation: Any) -> bool:
         return (
             self.vector("position", position, -MAX_COORDINATE, MAX_COORDINATE, "m")
             and self.vector("orientation", orientation, -1e6, 1e6, count=4)
-            and self.require(math.hypot(*orientation) > 1e-9, "orientation is all zeros. Give a quaternion (w, x, y, z).")
+            and self.require(
+                math.hypot(*orientation) > 1e-9, "orientation is all zeros. Give a quaternion (w, x, y, z)."
+            )
         )
 
     def raise_if_failed(self) -> None:

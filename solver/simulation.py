@@ -85,7 +85,9 @@ class Simulation:
         if refused >= 0:
             is_kinematic = self.body(bodies[refused]).motion == Motion.KINEMATIC
             message = f"its target is not a finite pose within {MAX_COORDINATE:g} m."
-            raise ModelError([Problem(bodies[refused].name, message if is_kinematic else "only a kinematic body takes a target.")])
+            raise ModelError(
+                [Problem(bodies[refused].name, message if is_kinematic else "only a kinematic body takes a target.")]
+            )
 
     def snapshot(self) -> Snapshot:
         detector = self._world.detector
@@ -96,7 +98,9 @@ class Simulation:
     def restore(self, snapshot: Snapshot) -> None:
         """Go on from a snapshot of this simulation or of one with an equal model, to the same bits."""
         if snapshot._model_stamp != self._model_stamp:
-            raise ModelError([Problem("Snapshot", "it was taken of another model. Restore it into a simulation of that one.")])
+            raise ModelError(
+                [Problem("Snapshot", "it was taken of another model. Restore it into a simulation of that one.")]
+            )
         for array, saved in zip(self._world.fixed_state(), snapshot._fixed, strict=True):
             array[:] = saved
         contacts, points = snapshot._contacts.copy(), snapshot._points.copy()

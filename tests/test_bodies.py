@@ -33,19 +33,29 @@ def test_capsule_inertia_matches_a_sum_over_slices():
     squared = 0.25 - np.maximum(np.abs(z) - 1, 0) ** 2
     slices = 1000 * math.pi * squared * (z[1] - z[0])
     mass, _, inertia = Body(shapes=[Capsule(radius=0.5, height=3)]).mass_properties()
-    assert (mass, inertia[0, 0], inertia[2, 2]) == approx((slices.sum(), slices @ (squared / 4 + z**2), slices @ squared / 2))
+    assert (mass, inertia[0, 0], inertia[2, 2]) == approx(
+        (slices.sum(), slices @ (squared / 4 + z**2), slices @ squared / 2)
+    )
 
 
 def test_several_shapes_add_up_to_the_solid_they_fill():
     frame = poses.pose((1, 2, 3), turn((1, 2, 3), 0.7))
-    halves = [Box(size=(1, 2, 3), position=poses.transform(frame, np.array([x, 0, 0])), orientation=frame[3:]) for x in (-0.5, 0.5)]
+    halves = [
+        Box(size=(1, 2, 3), position=poses.transform(frame, np.array([x, 0, 0])), orientation=frame[3:])
+        for x in (-0.5, 0.5)
+    ]
     whole = ConvexHull(points=poses.transform(frame, CUBE_CORNERS * (2, 2, 3)))
-    for part, expected in zip(Body(shapes=halves).mass_properties(), Body(shapes=[whole]).mass_properties(), strict=True):
+    for part, expected in zip(
+        Body(shapes=halves).mass_properties(), Body(shapes=[whole]).mass_properties(), strict=True
+    ):
         assert part == approx(expected)
 
 
 def test_density_moves_the_centre_of_mass():
-    shapes = [Sphere(radius=1, position=(x, 0, 0), material=Material(density=density)) for x, density in ((0, 3000), (4, 1000))]
+    shapes = [
+        Sphere(radius=1, position=(x, 0, 0), material=Material(density=density))
+        for x, density in ((0, 3000), (4, 1000))
+    ]
     assert Body(shapes=shapes).mass_properties().center_of_mass == approx((1, 0, 0))
 
 

@@ -127,7 +127,9 @@ def test_a_fast_body_does_not_pass_through_a_thin_wall(wall, shape):
 
 def test_a_box_slides_over_inner_edges_and_then_down_a_slope(solved):
     ice = Material(friction=0)
-    ground = Body(motion=Motion.STATIC, shapes=[grid_mesh(8, 16, lambda x, y: -0.3 * np.maximum(x - 2, 0), material=ice)])
+    ground = Body(
+        motion=Motion.STATIC, shapes=[grid_mesh(8, 16, lambda x, y: -0.3 * np.maximum(x - 2, 0), material=ice)]
+    )
     body = box((2, 2, 2), position=(-3, 0.3, 1), velocity=(0.5, 0, 0))
     simulation = solved(9, ground, body)
     assert simulation.body(body).velocity == approx((0.5, 0, 0), abs=1e-3)
@@ -165,18 +167,30 @@ def test_overlapping_bodies_part_without_gaining_speed(solved):
 
 def test_disabled_groups_pass_through_each_other():
     ground = Body(motion=Motion.STATIC, shapes=[Plane(groups=("ground",))])
-    ghost, solid = (Body(shapes=[Sphere(radius=0.1, groups=(name,))], position=(x, 0, 0.1)) for x, name in enumerate(("ghost", "solid")))
-    assert run(1, ground, ghost, solid, disabled_pairs=[("ghost", "ground")]).poses()[1:, 2] == approx((0.1 - G / 2, 0.1), abs=1e-4)
+    ghost, solid = (
+        Body(shapes=[Sphere(radius=0.1, groups=(name,))], position=(x, 0, 0.1))
+        for x, name in enumerate(("ghost", "solid"))
+    )
+    assert run(1, ground, ghost, solid, disabled_pairs=[("ghost", "ground")]).poses()[1:, 2] == approx(
+        (0.1 - G / 2, 0.1), abs=1e-4
+    )
 
 
 def test_a_heavy_box_stays_on_light_ones_on_a_slope():
-    stack = [box((2, 2, 0.3), mass=mass, position=(0, 0, 0.15 + 0.3 * level)) for level, mass in enumerate([1, 1, 1, 1e4])]
+    stack = [
+        box((2, 2, 0.3), mass=mass, position=(0, 0, 0.15 + 0.3 * level)) for level, mass in enumerate([1, 1, 1, 1e4])
+    ]
     gravity = G * np.array([math.sin(math.radians(10)), 0, -math.cos(math.radians(10))])
     assert run(5, floor(), *stack, gravity=gravity).body(stack[-1]).position == approx((0, 0, 1.05), abs=1e-3)
 
 
 def test_a_heavy_slab_rests_on_a_large_pile_of_light_boxes():
-    pile = [box((0.5, 0.5, 0.5), mass=1, position=(0.5 * x, 0.5 * y, 0.25 + 0.5 * z)) for x in range(5) for y in range(5) for z in range(3)]
+    pile = [
+        box((0.5, 0.5, 0.5), mass=1, position=(0.5 * x, 0.5 * y, 0.25 + 0.5 * z))
+        for x in range(5)
+        for y in range(5)
+        for z in range(3)
+    ]
     slab = box((1.3, 1.3, 0.5), mass=1e4, position=(1, 1, 1.75))
     assert run(3, floor(), *pile, slab).body(slab).position == approx((1, 1, 1.75), abs=2e-3)
 
@@ -205,7 +219,9 @@ def test_a_heap_of_all_shapes_and_masses_only_loses_energy(seed):
 
     def energy():
         simulation.step(11)
-        return kinetic_energy(simulation, bodies) + sum(body.mass * G * simulation.body(body).center_of_mass[2] for body in bodies)
+        return kinetic_energy(simulation, bodies) + sum(
+            body.mass * G * simulation.body(body).center_of_mass[2] for body in bodies
+        )
 
     energies = record(simulation, 100 * STEP, energy)
     # Velocities lag positions by half a step, which reads as this much when a fall ends.

@@ -71,7 +71,11 @@ def detected(bodies):
     return detector.contacts[: detector.contact_count], detector.points
 
 
-@pytest.mark.parametrize("kinds", list(itertools.combinations_with_replacement(["box", "sphere", "capsule", "cylinder", "hull"], 2)), ids="-".join)
+@pytest.mark.parametrize(
+    "kinds",
+    list(itertools.combinations_with_replacement(["box", "sphere", "capsule", "cylinder", "hull"], 2)),
+    ids="-".join,
+)
 def test_every_pair_of_shapes_finds_the_true_gap(kinds):
     random = np.random.default_rng(len("".join(kinds)))
     grazes = 0
@@ -88,14 +92,18 @@ def test_every_pair_of_shapes_finds_the_true_gap(kinds):
             trials = random.normal(size=(3000, 3))
             direction = trials[gaps(trials, offset).argmax()]
             for _ in range(2):
-                direction = optimize.minimize(lambda n: -gaps(n[None], offset)[0], direction, method="Nelder-Mead", options={"fatol": 1e-7}).x
+                direction = optimize.minimize(
+                    lambda n: -gaps(n[None], offset)[0], direction, method="Nelder-Mead", options={"fatol": 1e-7}
+                ).x
             return direction / np.linalg.norm(direction)
 
         offset = random.normal(size=3)
         offset *= 4 / np.linalg.norm(offset)
         normal, wanted = best_direction(offset), random.uniform(-2e-3, 1.5e-3)
         offset -= normal * (gaps(normal[None], offset)[0] - wanted)
-        (contact,), points = detected([Body(shapes=[first], orientation=turns[0]), Body(shapes=[second], orientation=turns[1], position=offset)])
+        (contact,), points = detected(
+            [Body(shapes=[first], orientation=turns[0]), Body(shapes=[second], orientation=turns[1], position=offset)]
+        )
         points = points[contact["first_point"] :][: contact["point_count"]]
         if not len(points):
             grazes += 1
@@ -111,7 +119,9 @@ def test_every_pair_of_shapes_finds_the_true_gap(kinds):
 def test_the_broad_phase_misses_no_touching_pair(seed):
     random = np.random.default_rng(seed)
     centres, radii = random.uniform(0, 3, (60, 3)), 10 ** random.uniform(-1.5, 0, 60)
-    contacts, _ = detected([Body(shapes=[Sphere(radius=radius)], position=centre) for centre, radius in zip(centres, radii, strict=True)])
+    contacts, _ = detected(
+        [Body(shapes=[Sphere(radius=radius)], position=centre) for centre, radius in zip(centres, radii, strict=True)]
+    )
     pairs = [tuple(sorted(pair)) for pair in contacts[["body_a", "body_b"]][contacts["point_count"] > 0].tolist()]
     gaps = spatial.distance_matrix(centres, centres) - radii - radii[:, None]
     assert len(pairs) == len(set(pairs))

@@ -22,7 +22,9 @@ def test_a_hinged_body_follows_the_adams_trajectory():
     body = Body(mass=1, inertia=(0.04, 0.1, 0.1), position=(2, 0, 0))
     simulation = run(0, body, joints=[Hinge(body=body, orientation=Z_TO_Y)], gravity=(0, 0, -9.80665))
     path = record(simulation, 2, lambda: simulation.body(body).position[::2])
-    assert path[[119, 239, 479]] == approx(np.array([(1.66081, -1.11432), (-0.892381, -1.78988), (-1.95112, -0.439479)]), abs=1e-3)
+    assert path[[119, 239, 479]] == approx(
+        np.array([(1.66081, -1.11432), (-0.892381, -1.78988), (-1.95112, -0.439479)]), abs=1e-3
+    )
 
 
 def test_the_error_falls_with_the_square_of_the_step():
@@ -44,8 +46,13 @@ def test_a_slider_on_a_slope_accelerates_along_its_axis_only():
 
 
 def test_a_locked_column_carries_a_heavy_top():
-    blocks = [box((0.2, 0.2, 0.2), mass=100 if level == 10 else 1, position=(0, 0, 0.1 + 0.2 * level)) for level in range(11)]
-    locks = [Lock(body=block, base=base, position=(0, 0, 0.2 * level)) for level, (base, block) in enumerate(zip([None, *blocks], blocks))]
+    blocks = [
+        box((0.2, 0.2, 0.2), mass=100 if level == 10 else 1, position=(0, 0, 0.1 + 0.2 * level)) for level in range(11)
+    ]
+    locks = [
+        Lock(body=block, base=base, position=(0, 0, 0.2 * level))
+        for level, (base, block) in enumerate(zip([None, *blocks], blocks))
+    ]
     simulation = run(10, *blocks, joints=locks)
     assert simulation.body(blocks[-1]).position == approx((0, 0, 2.1), abs=1e-4)
     assert simulation.joint(locks[0]).force == approx((0, 0, 110 * G), abs=1e-3)
@@ -136,14 +143,18 @@ def test_a_spring_has_the_textbook_period_sag_and_decay():
     offsets = record(simulation, 5, lambda: simulation.joint(slider).position) + mass * G / stiffness
     natural, times = math.sqrt(stiffness / mass), STEP * np.arange(1, 1201)
     damped = natural * math.sqrt(1 - ratio**2)
-    exact = np.exp(-ratio * natural * times) * (np.cos(damped * times) + ratio * natural / damped * np.sin(damped * times))
+    exact = np.exp(-ratio * natural * times) * (
+        np.cos(damped * times) + ratio * natural / damped * np.sin(damped * times)
+    )
     assert period(offsets) == approx(math.tau / damped, rel=2e-3)
     assert offsets == approx(exact * mass * G / stiffness, abs=2e-3)
 
 
 def test_controllers_can_be_changed_while_running():
     wheel = box()
-    axle = Hinge(body=wheel, target_speed=TargetSpeed(speed=1), range=Range(upper=2.5, enabled=False), spring=Spring(stiffness=0))
+    axle = Hinge(
+        body=wheel, target_speed=TargetSpeed(speed=1), range=Range(upper=2.5, enabled=False), spring=Spring(stiffness=0)
+    )
     simulation = run(1, wheel, joints=[axle])
     handle = simulation.joint(axle)
     handle.set_target_speed(speed=2)
@@ -192,7 +203,12 @@ def test_a_chain_holds_when_its_load_is_snatched(load):
 
 def test_a_hub_with_many_arms_is_solved():
     hub = box(mass=100)
-    arms = [Body(mass=1, position=(math.cos(angle), math.sin(angle), 0)) for angle in np.linspace(0, math.tau, 300, endpoint=False)]
+    arms = [
+        Body(mass=1, position=(math.cos(angle), math.sin(angle), 0))
+        for angle in np.linspace(0, math.tau, 300, endpoint=False)
+    ]
     mount = Lock(body=hub)
-    simulation = run(0.2, hub, *arms, joints=[mount, *(Lock(body=arm, base=hub, position=arm.position) for arm in arms)])
+    simulation = run(
+        0.2, hub, *arms, joints=[mount, *(Lock(body=arm, base=hub, position=arm.position) for arm in arms)]
+    )
     assert simulation.joint(mount).force[2] == approx(400 * G, rel=1e-4)

@@ -84,7 +84,11 @@ def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str
     if obj.rotation_mode == "AXIS_ANGLE":
         return "rotation_axis_angle", _axis_angles(rotations, obj.rotation_axis_angle)
     is_quaternion = obj.rotation_mode == "QUATERNION"
-    delta = obj.delta_rotation_quaternion.normalized() if is_quaternion else Euler(obj.delta_rotation_euler, obj.rotation_mode).to_quaternion()  # type: ignore[arg-type]
+    delta = (
+        obj.delta_rotation_quaternion.normalized()
+        if is_quaternion
+        else Euler(obj.delta_rotation_euler, obj.rotation_mode).to_quaternion()
+    )  # type: ignore[arg-type]
     if delta != Quaternion():
         rotations = poses.multiply(np.array(delta.inverted()), rotations)
     if is_quaternion:
@@ -94,7 +98,11 @@ def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str
 
 def _blends_its_action(obj: bpy.types.Object) -> bool:
     data = obj.animation_data
-    return data is not None and (data.action_influence, data.action_blend_type, data.action_extrapolation) != (1, "REPLACE", "HOLD")
+    return data is not None and (data.action_influence, data.action_blend_type, data.action_extrapolation) != (
+        1,
+        "REPLACE",
+        "HOLD",
+    )
 
 
 class KeyPlanner:
@@ -151,7 +159,10 @@ class KeyPlanner:
                 return None
             basis = np.linalg.solve(parent @ np.array(obj.matrix_parent_inverse), _matrices(world) @ unscaled)
         rotations = basis[:, :3, :3]
-        if np.abs(rotations @ rotations.transpose(0, 2, 1) - np.eye(3)).max() > _RIGID_TOLERANCE or np.linalg.det(rotations[0]) < 0:
+        if (
+            np.abs(rotations @ rotations.transpose(0, 2, 1) - np.eye(3)).max() > _RIGID_TOLERANCE
+            or np.linalg.det(rotations[0]) < 0
+        ):
             return None
         local = np.concatenate([basis[:, :3, 3], poses.from_matrix(rotations)], 1)
         if obj.parent is None:
@@ -166,13 +177,19 @@ class KeyPlanner:
         else:
             matrix = Matrix.Identity(4)
             for link in links:
-                matrix = (link.matrix_parent_inverse if link.parent else Matrix.Identity(4)) @ link.matrix_basis @ matrix
+                matrix = (
+                    (link.matrix_parent_inverse if link.parent else Matrix.Identity(4)) @ link.matrix_basis @ matrix
+                )
             relative = np.array(matrix)[None]
         if carrier is None:
             return relative
         if self._simulated[carrier].has_animated_scale:
             return None
-        return _matrices(self._cache.poses_at(frames, self._members[carrier])) @ np.array(self._simulated[carrier].stretch) @ relative
+        return (
+            _matrices(self._cache.poses_at(frames, self._members[carrier]))
+            @ np.array(self._simulated[carrier].stretch)
+            @ relative
+        )
 
     def _sample(self, obj: bpy.types.Object, carrier: bpy.types.Object | None, frames: np.ndarray) -> np.ndarray:
         """The object's authored matrices relative to the carrier."""

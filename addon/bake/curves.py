@@ -16,7 +16,19 @@ from ..fingerprint import curve_digest
 _BAKED_KEYS = "drawbar_baked_keys"
 _OTHER_CURVES = "drawbar_other_curves"
 _LINEAR = 1
-_KEY_FIELDS = ("co", "interpolation", "easing", "type", "back", "amplitude", "period", "handle_left_type", "handle_right_type", "handle_left", "handle_right")
+_KEY_FIELDS = (
+    "co",
+    "interpolation",
+    "easing",
+    "type",
+    "back",
+    "amplitude",
+    "period",
+    "handle_left_type",
+    "handle_right_type",
+    "handle_left",
+    "handle_right",
+)
 _GROUP = "Object Transforms"
 
 
@@ -41,7 +53,9 @@ def write_curves(action: bpy.types.Action, bag: Any, frames: np.ndarray, channel
             curve.keyframe_points.foreach_set("co", points.ravel())
             curve.keyframe_points.foreach_set("interpolation", linear)
             curve.keyframe_points.handles_recalc()
-    action[_BAKED_KEYS] = {name: values.astype(np.float32).ravel() for name, values in (channels | {"frames": frames}).items()}
+    action[_BAKED_KEYS] = {
+        name: values.astype(np.float32).ravel() for name, values in (channels | {"frames": frames}).items()
+    }
 
 
 def _copy_settings(source: Any, target: Any) -> None:
@@ -86,7 +100,9 @@ def _edited_frames(action: bpy.types.Action, curve: bpy.types.FCurve) -> Iterato
     baked = np.zeros((0, 2), np.float32)
     if curve.data_path in stored:
         frames = np.array(stored["frames"], np.float32)
-        baked = np.stack([frames, np.array(stored[curve.data_path], np.float32).reshape(len(frames), -1)[:, curve.array_index]], 1)
+        baked = np.stack(
+            [frames, np.array(stored[curve.data_path], np.float32).reshape(len(frames), -1)[:, curve.array_index]], 1
+        )
     if not np.array_equal(points, baked.ravel()):
         known = set(map(tuple, baked.tolist()))
         yield from (frame for frame, value in points.reshape(-1, 2).tolist() if (frame, value) not in known)

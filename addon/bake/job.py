@@ -49,7 +49,11 @@ def bake_state(player: Player) -> BakeState:
     """As of the player's last `sync`."""
     if not player.is_baked:
         return "NONE"
-    return "CURRENT" if scene_settings(player.scene).bake.fingerprint == _stamp(player.scene, player.digest) else "OUTDATED"
+    return (
+        "CURRENT"
+        if scene_settings(player.scene).bake.fingerprint == _stamp(player.scene, player.digest)
+        else "OUTDATED"
+    )
 
 
 def _refresh(scene: bpy.types.Scene) -> None:
@@ -74,13 +78,22 @@ def clear_bake(scene: bpy.types.Scene) -> None:
 
 def _check_key_count(scene: bpy.types.Scene, count: int) -> None:
     if count > MAX_KEYS:
-        raise ModelError([Problem(scene.name, f"the bake needs over {count:,} keys; the limit is {MAX_KEYS:,}. Bake fewer frames.")])
+        raise ModelError(
+            [Problem(scene.name, f"the bake needs over {count:,} keys; the limit is {MAX_KEYS:,}. Bake fewer frames.")]
+        )
 
 
 def _check(player: Player, first: int, last: int) -> None:
     scene, rig = player.scene, player.rig
     if not -_MAX_FRAME <= first <= last <= _MAX_FRAME:
-        raise ModelError([Problem(scene.name, f"cannot bake frames {first} to {last}. Give the earlier first, both within ±{_MAX_FRAME:,}.")])
+        raise ModelError(
+            [
+                Problem(
+                    scene.name,
+                    f"cannot bake frames {first} to {last}. Give the earlier first, both within ±{_MAX_FRAME:,}.",
+                )
+            ]
+        )
     if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
         raise ModelError(errors)
     if not rig or not rig.simulated:

@@ -141,7 +141,9 @@ def discard(objects: list[bpy.types.Object]) -> None:
         actions.add(record.action)
         record.action = record.original_action = None
         object_settings(obj).property_unset("bake")
-    targets = (getattr(obj.constraints.get(BAKE_CONSTRAINT), "target", None) for obj in bpy.data.objects if obj.users_scene)
+    targets = (
+        getattr(obj.constraints.get(BAKE_CONSTRAINT), "target", None) for obj in bpy.data.objects if obj.users_scene
+    )
     in_use = {link for target in targets if target for link in (target, target.parent)}
     helpers = [obj for obj in bpy.data.objects if _HELPER_MARK in obj and obj.is_editable and obj not in in_use]
     actions.update(helper.animation_data.action for helper in helpers if helper.animation_data)

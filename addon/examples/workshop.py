@@ -57,7 +57,9 @@ class Workshop:
             shader.inputs[socket].default_value = value
         return material
 
-    def mesh(self, name: str, material: bpy.types.Material, fill: Callable[[Any], object], *, smooth: bool = False) -> bpy.types.Mesh:
+    def mesh(
+        self, name: str, material: bpy.types.Material, fill: Callable[[Any], object], *, smooth: bool = False
+    ) -> bpy.types.Mesh:
         """`fill` adds the geometry to a BMesh."""
         mesh, geometry = bpy.data.meshes.new(name), bmesh.new()
         fill(geometry)
@@ -103,7 +105,9 @@ def add_box(geometry: Any, size: Point, centre: Point = (0, 0, 0)) -> None:
 def add_rod(geometry: Any, start: Point, end: Point, radius: float, segments: int = 8) -> None:
     span = Vector(end) - Vector(start)
     matrix = Matrix.LocRotScale(Vector(start) + span / 2, span.to_track_quat("Z", "Y"), None)
-    bmesh.ops.create_cone(geometry, cap_ends=True, segments=segments, radius1=radius, radius2=radius, depth=span.length, matrix=matrix)
+    bmesh.ops.create_cone(
+        geometry, cap_ends=True, segments=segments, radius1=radius, radius2=radius, depth=span.length, matrix=matrix
+    )
 
 
 def add_ball(geometry: Any, radius: float) -> None:
@@ -121,7 +125,14 @@ def add_chain_link(geometry: Any, pitch: float, wire_radius: float) -> None:
             outward = Vector((math.cos(angle), 0, math.sin(angle))) * side
             centre = outward * bend + Vector((0, 0, side * half_straight))
             turns = (math.tau * corner / around for corner in range(around))
-            rings.append([geometry.verts.new(centre + (outward * math.cos(turn) + Vector((0, math.sin(turn), 0))) * wire_radius) for turn in turns])
+            rings.append(
+                [
+                    geometry.verts.new(
+                        centre + (outward * math.cos(turn) + Vector((0, math.sin(turn), 0))) * wire_radius
+                    )
+                    for turn in turns
+                ]
+            )
     for index, ring in enumerate(rings):
         for corner in range(around):
             geometry.faces.new((ring[corner], ring[corner - 1], rings[index - 1][corner - 1], rings[index - 1][corner]))

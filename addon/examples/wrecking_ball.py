@@ -34,13 +34,24 @@ def _fill_jib(geometry: Any) -> None:
 
 def _build_crane(shop: Workshop) -> bpy.types.Object:
     paint = shop.material("Crane Yellow", (0.85, 0.48, 0.02), roughness=0.4)
-    mast = shop.place("Mast", shop.mesh("Mast", paint, lambda mesh: add_rod(mesh, (0, 0, 0), (0, 0, _MAST_HEIGHT - 0.05), 0.3, 32), smooth=True))
+    mast = shop.place(
+        "Mast",
+        shop.mesh(
+            "Mast", paint, lambda mesh: add_rod(mesh, (0, 0, 0), (0, 0, _MAST_HEIGHT - 0.05), 0.3, 32), smooth=True
+        ),
+    )
     add_body(mast, "STATIC")
-    footing = shop.mesh("Footing", shop.material("Concrete", (0.4, 0.4, 0.38)), lambda mesh: add_box(mesh, (1.8, 1.8, 0.4), (0, 0, 0.2)))
+    footing = shop.mesh(
+        "Footing", shop.material("Concrete", (0.4, 0.4, 0.38)), lambda mesh: add_box(mesh, (1.8, 1.8, 0.4), (0, 0, 0.2))
+    )
     add_body(shop.place("Footing", footing), "STATIC")
     jib = shop.place("Jib", shop.mesh("Jib", paint, _fill_jib, smooth=True), (0, 0, _MAST_HEIGHT), (0, 0, _START_ANGLE))
     shape = add_body(jib, "DYNAMIC", shape="BOX", mass=1500).shapes[0]
-    shape.fit, shape.size, shape.location = "MANUAL", shop.point((_REACH + 2.3, 0.5, 0.7)), shop.point((_REACH / 2 - 1, 0, 0.35))
+    shape.fit, shape.size, shape.location = (
+        "MANUAL",
+        shop.point((_REACH + 2.3, 0.5, 0.7)),
+        shop.point((_REACH / 2 - 1, 0, 0.35)),
+    )
     motor = joint_settings(add_joint("HINGE", jib, mast, name="Slew")).target_speed
     motor.enabled, motor.use_limit, motor.max_torque = True, True, 150_000
     shop.key(motor, "angular_speed", {0: 0, 1.5: 0.55, 3: 0.55, 4.5: 0})
@@ -59,7 +70,11 @@ def _hang_ball(shop: Workshop, jib: bpy.types.Object) -> None:
         add_joint("BALL", link, above, location=shop.point((x, y, top)))
         above = link
     top = _MAST_HEIGHT - _LINKS * _PITCH
-    ball = shop.place("Ball", shop.mesh("Ball", steel, lambda mesh: add_ball(mesh, _BALL_RADIUS), smooth=True), (x, y, top - _BALL_RADIUS))
+    ball = shop.place(
+        "Ball",
+        shop.mesh("Ball", steel, lambda mesh: add_ball(mesh, _BALL_RADIUS), smooth=True),
+        (x, y, top - _BALL_RADIUS),
+    )
     add_body(ball, "DYNAMIC", mass=2000)
     add_joint("BALL", ball, above, location=shop.point((x, y, top)))
 
@@ -76,11 +91,15 @@ def _build_wall(shop: Workshop) -> None:
 
 
 def _build(shop: Workshop) -> None:
-    ground = shop.mesh("Ground", shop.material("Ground", (0.24, 0.21, 0.16)), lambda mesh: add_box(mesh, (400, 400, 1), (0, 0, -0.5)))
+    ground = shop.mesh(
+        "Ground", shop.material("Ground", (0.24, 0.21, 0.16)), lambda mesh: add_box(mesh, (400, 400, 1), (0, 0, -0.5))
+    )
     add_body(shop.place("Ground", ground), "STATIC").shapes[0].friction = 0.7
     _hang_ball(shop, _build_crane(shop))
     _build_wall(shop)
     shop.light_and_frame(eye=(18.5, 10, 3.2), target=(4.2, 0.8, 3.1), focal_length=38)
 
 
-EXAMPLE = Example("Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", _build, 8.0, 3.85)
+EXAMPLE = Example(
+    "Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", _build, 8.0, 3.85
+)

@@ -50,7 +50,10 @@ class Display:
         """The user may have deleted or moved the constraint, or purged its target."""
         try:
             last = (obj.constraints[-1] for obj in self._objects)
-            return all(getattr(each, "target", None) == target and target.parent for each, target in zip(last, self._targets, strict=True))
+            return all(
+                getattr(each, "target", None) == target and target.parent
+                for each, target in zip(last, self._targets, strict=True)
+            )
         except (IndexError, ReferenceError):
             return False
 

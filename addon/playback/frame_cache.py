@@ -94,12 +94,17 @@ class FrameCache:
     def _read_controls(self) -> None:
         rig = self.rig
         steps = range(self.steps, self.steps + _STEPS_PER_READING + 1)
-        with sampler(rig.scene, rig.blocks, [source for control in rig.controls for source in control.sources]) as evaluate:
+        with sampler(
+            rig.scene, rig.blocks, [source for control in rig.controls for source in control.sources]
+        ) as evaluate:
             depsgraphs = (evaluate(rig.timeline.frame_at(step)) for step in steps)
             rows = [[control.read(depsgraph) for control in rig.controls] for depsgraph in depsgraphs]
         self._readings = [np.array(column, float) for column in zip(*rows, strict=True)]
         # A step that has the same readings at its ends as the one before needs no steering.
-        self._is_news = [[True, *((values[2:] != values[1:-1]) | (values[1:-1] != values[:-2])).any(1).tolist()] for values in self._readings]
+        self._is_news = [
+            [True, *((values[2:] != values[1:-1]) | (values[1:-1] != values[:-2])).any(1).tolist()]
+            for values in self._readings
+        ]
         self._first_read, self._last_read = steps[0], steps[-1]
 
     def _step(self) -> None:
@@ -114,7 +119,9 @@ class FrameCache:
         except DrawbarError as error:
             frame = self.rig.timeline.frame_at(self.steps)
             stopped = f"The simulation stopped on frame {math.floor(frame)}."
-            self.failure = type(error)(Problem(problem.subject, f"{problem.message} {stopped}") for problem in error.problems)
+            self.failure = type(error)(
+                Problem(problem.subject, f"{problem.message} {stopped}") for problem in error.problems
+            )
             return
         self.solve_seconds += time.perf_counter() - began
         self.steps += 1

@@ -31,7 +31,9 @@ def _is_playing() -> bool:
 
 
 def _is_transforming() -> bool:
-    return any(operator.bl_idname.startswith("TRANSFORM_OT") for window in _windows() for operator in window.modal_operators)
+    return any(
+        operator.bl_idname.startswith("TRANSFORM_OT") for window in _windows() for operator in window.modal_operators
+    )
 
 
 def _races_the_interface(scene: bpy.types.Scene) -> bool:
@@ -68,7 +70,9 @@ def _catch_up() -> float | None:
     if _is_rendering:
         return _PAUSE_SECONDS
     shown = {window.scene: window.view_layer.depsgraph for window in _windows()}
-    busy = [_catch_up_scene(player_of(scene), graph) for scene, graph in shown.items() if not player_of(scene).is_baking]
+    busy = [
+        _catch_up_scene(player_of(scene), graph) for scene, graph in shown.items() if not player_of(scene).is_baking
+    ]
     redraw_panels()
     if not any(busy):
         return None

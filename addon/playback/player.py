@@ -76,7 +76,9 @@ class Player:
         self._size_problems = size_problems(self.rig, self.last_frame)
         if self._display and not self._display.is_intact:
             self.remove_display()
-        self.is_behind |= could_play != self.can_play or (self._display is None) == (self.can_play and not self.is_at_rest)
+        self.is_behind |= could_play != self.can_play or (self._display is None) == (
+            self.can_play and not self.is_at_rest
+        )
 
     def ensure_cache(self) -> FrameCache:
         assert self.rig, "sync comes first"
@@ -121,11 +123,15 @@ class Player:
 
     def _matrices(self, depsgraph: bpy.types.Depsgraph) -> Iterator[Matrix]:
         assert self.cache, "only a cache has poses"
-        for simulated, pose in zip(self.cache.rig.simulated.values(), self.cache.poses_at(self.frame).tolist(), strict=True):
+        for simulated, pose in zip(
+            self.cache.rig.simulated.values(), self.cache.poses_at(self.frame).tolist(), strict=True
+        ):
             matrix = pose_matrix(pose) @ simulated.stretch
             if simulated.has_animated_scale:
                 scale = simulated.obj.evaluated_get(depsgraph).scale
-                matrix @= Matrix.Diagonal([now / first for now, first in zip(scale, simulated.start_scale, strict=True)]).to_4x4()
+                matrix @= Matrix.Diagonal(
+                    [now / first for now, first in zip(scale, simulated.start_scale, strict=True)]
+                ).to_4x4()
             yield matrix
 
 

@@ -32,8 +32,23 @@ class DrawbarScene(bpy.types.PropertyGroup):
         max=10_000_000,
         soft_max=2000,
     )
-    time_scale: number("Time Scale", "Simulated seconds per second of animation", default=1, min=1e-6, soft_min=0.01, soft_max=10, max=1000)
-    warm_up: number("Warm-Up", "Time simulated before the first frame, for things to settle", min=0, soft_max=10, max=3600, unit="TIME_ABSOLUTE")
+    time_scale: number(
+        "Time Scale",
+        "Simulated seconds per second of animation",
+        default=1,
+        min=1e-6,
+        soft_min=0.01,
+        soft_max=10,
+        max=1000,
+    )
+    warm_up: number(
+        "Warm-Up",
+        "Time simulated before the first frame, for things to settle",
+        min=0,
+        soft_max=10,
+        max=3600,
+        unit="TIME_ABSOLUTE",
+    )
     bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
 
 

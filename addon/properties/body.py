@@ -40,9 +40,15 @@ class DrawbarBody(bpy.types.PropertyGroup):
     center_of_mass: vector("Centre of Mass", "In the object's local space", subtype="TRANSLATION")
     use_inertia: flag("Set Inertia", "Give the inertia yourself")
     inertia: vector(
-        "Inertia (kg·m²)", "Moments about the centre of mass, along the object's axes", default=(1, 1, 1), min=0, subtype="XYZ"
+        "Inertia (kg·m²)",
+        "Moments about the centre of mass, along the object's axes",
+        default=(1, 1, 1),
+        min=0,
+        subtype="XYZ",
     )
     inertia_products: vector("Products (kg·m²)", "The XY, XZ and YZ elements of the inertia tensor")
 
     velocity: vector("Linear", "The velocity of the centre of mass at the start, in the world", subtype="VELOCITY")
-    angular_velocity: vector("Angular (per s)", "The spin at the start, about the world's axes", subtype="XYZ", unit="ROTATION")
+    angular_velocity: vector(
+        "Angular (per s)", "The spin at the start, about the world's axes", subtype="XYZ", unit="ROTATION"
+    )

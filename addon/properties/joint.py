@@ -17,27 +17,41 @@ JOINT_TYPES = (
 class _Controller:
     enabled: flag("Enabled", "Whether this controller acts", keyable=True)
     use_limit: flag("Limit", "Give way above a force or torque", keyable=True)
-    max_torque: number("Max Torque (N·m)", "The most it exerts, either way", default=1000, min=0, step=1000, keyable=True)
+    max_torque: number(
+        "Max Torque (N·m)", "The most it exerts, either way", default=1000, min=0, step=1000, keyable=True
+    )
     max_force: number("Max Force (N)", "The most it exerts, either way", default=1000, min=0, step=1000, keyable=True)
 
 
 class DrawbarRange(_Controller, bpy.types.PropertyGroup):
-    lower_angle: number("Lower", "From the start pose. May be several turns", default=-math.pi / 4, subtype="ANGLE", keyable=True)
-    upper_angle: number("Upper", "From the start pose. May be several turns", default=math.pi / 4, subtype="ANGLE", keyable=True)
+    lower_angle: number(
+        "Lower", "From the start pose. May be several turns", default=-math.pi / 4, subtype="ANGLE", keyable=True
+    )
+    upper_angle: number(
+        "Upper", "From the start pose. May be several turns", default=math.pi / 4, subtype="ANGLE", keyable=True
+    )
     lower_distance: number("Lower", "From the start pose", default=-1, subtype="DISTANCE", keyable=True)
     upper_distance: number("Upper", "From the start pose", default=1, subtype="DISTANCE", keyable=True)
 
 
 class DrawbarTargetSpeed(_Controller, bpy.types.PropertyGroup):
-    angular_speed: number("Speed (per s)", "Of the body relative to the base. Zero brakes", subtype="ANGLE", step=100, keyable=True)
+    angular_speed: number(
+        "Speed (per s)", "Of the body relative to the base. Zero brakes", subtype="ANGLE", step=100, keyable=True
+    )
     linear_speed: number("Speed", "Of the body relative to the base. Zero brakes", unit="VELOCITY", keyable=True)
 
 
 class DrawbarSpring(_Controller, bpy.types.PropertyGroup):
     angle: number("Rest Angle", "Where the spring is slack, from the start pose", subtype="ANGLE", keyable=True)
-    distance: number("Rest Position", "Where the spring is slack, from the start pose", subtype="DISTANCE", keyable=True)
-    angular_stiffness: number("Stiffness (N·m/rad)", "Torque per radian of turn", default=1000, min=0, step=1000, keyable=True)
-    linear_stiffness: number("Stiffness (N/m)", "Force per metre of travel", default=1000, min=0, step=1000, keyable=True)
+    distance: number(
+        "Rest Position", "Where the spring is slack, from the start pose", subtype="DISTANCE", keyable=True
+    )
+    angular_stiffness: number(
+        "Stiffness (N·m/rad)", "Torque per radian of turn", default=1000, min=0, step=1000, keyable=True
+    )
+    linear_stiffness: number(
+        "Stiffness (N/m)", "Force per metre of travel", default=1000, min=0, step=1000, keyable=True
+    )
     angular_damping: number("Damping (N·m·s/rad)", "Torque per unit of speed", min=0, step=100, keyable=True)
     linear_damping: number("Damping (N·s/m)", "Force per unit of speed", min=0, step=100, keyable=True)
 

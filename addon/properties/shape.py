@@ -5,7 +5,13 @@ import bpy
 from .fields import choice, number, pointer, vector
 
 SHAPE_TYPES = (
-    ("AUTO", "Automatic", "A primitive if the mesh is one; else a convex hull, or the mesh itself if not dynamic", "SHADERFX", 0),
+    (
+        "AUTO",
+        "Automatic",
+        "A primitive if the mesh is one; else a convex hull, or the mesh itself if not dynamic",
+        "SHADERFX",
+        0,
+    ),
     ("BOX", "Box", "A box round the geometry", "MESH_CUBE", 1),
     ("SPHERE", "Sphere", "A sphere as wide as the geometry", "MESH_UVSPHERE", 2),
     ("CAPSULE", "Capsule", "A cylinder with round ends, along the geometry's longest side", "MESH_CAPSULE", 3),
@@ -28,6 +34,27 @@ class DrawbarShape(bpy.types.PropertyGroup):
     size: vector("Size", "Full lengths, before the object's scale", default=(1, 1, 1), min=0, subtype="XYZ_LENGTH")
     location: vector("Location", "The shape's centre in the body's local space", subtype="TRANSLATION")
     rotation: vector("Rotation", "The shape's rotation in the body's local space", subtype="EULER")
-    density: number("Density (kg/m³)", "Gives the body its mass, unless you set one", default=1000, min=0, soft_max=20_000, step=1000, precision=1)
-    friction: number("Friction", "Coulomb's coefficient. Two shapes use the geometric mean of theirs", default=0.5, min=0, soft_max=2, max=1000)
-    restitution: number("Restitution", "The share of its speed that a bounce keeps. Two shapes use the larger", min=0, max=1, subtype="FACTOR")
+    density: number(
+        "Density (kg/m³)",
+        "Gives the body its mass, unless you set one",
+        default=1000,
+        min=0,
+        soft_max=20_000,
+        step=1000,
+        precision=1,
+    )
+    friction: number(
+        "Friction",
+        "Coulomb's coefficient. Two shapes use the geometric mean of theirs",
+        default=0.5,
+        min=0,
+        soft_max=2,
+        max=1000,
+    )
+    restitution: number(
+        "Restitution",
+        "The share of its speed that a bounce keeps. Two shapes use the larger",
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )

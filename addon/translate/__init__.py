@@ -30,14 +30,18 @@ def _note_what_is_ignored(rig: Rig) -> None:
             rig.warn(obj, "the bodies in this collection instance are not simulated. Use Make Instances Real.")
     if bpy.app.autoexec_fail:
         for block in rig.blocks:
-            if any(curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression for curve in drivers(block)):
+            if any(
+                curve.driver.type == "SCRIPTED" and not curve.driver.is_simple_expression for curve in drivers(block)
+            ):
                 rig.fail(block, "it has a Python driver, and scripts are disabled in this file. Trust the file.")
 
 
 def translate(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
     """`blocks` are those of the scene's fingerprint. The scene is left as it is."""
     model = Model(gravity=gravity_in_si(scene), step=1 / scene_settings(scene).steps_per_second)
-    rig = Rig(scene, blocks, rig_objects(scene), model, Timeline.of(scene), metres_per_unit(scene), version_problems(scene))
+    rig = Rig(
+        scene, blocks, rig_objects(scene), model, Timeline.of(scene), metres_per_unit(scene), version_problems(scene)
+    )
     if not rig.problems:
         start = read_start(rig)
         for feature in _FEATURES:

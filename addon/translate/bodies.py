@@ -139,6 +139,9 @@ def translate_bodies(rig: Rig, start: Start) -> None:
         elif body.motion == Motion.DYNAMIC and (body_settings(obj).follow_animation or is_animated(obj, _FOLLOW)):
             _follow(rig, obj, followers, can_let_go=True)
         elif not is_baked(obj) and (is_animated(obj, POSE_PATHS) or own_constraints(obj)):
-            rig.warn(obj, "its keys, drivers and constraints only set where it starts. To follow them, turn on Follow Animation.")
+            rig.warn(
+                obj,
+                "its keys, drivers and constraints only set where it starts. To follow them, turn on Follow Animation.",
+            )
     if followers.members:
         rig.controls.append(followers)

@@ -24,7 +24,10 @@ _JOINTS: dict[str, type[Joint]] = {"HINGE": Hinge, "PRISMATIC": Prismatic, "BALL
 # the one that a prismatic joint reads, and whether the latter holds a length.
 CONTROLLERS: dict[str, tuple[Any, dict[str, tuple[str, str, bool]]]] = {
     "target_speed": (TargetSpeed, {"speed": ("angular_speed", "linear_speed", True)}),
-    "range": (Range, {"lower": ("lower_angle", "lower_distance", True), "upper": ("upper_angle", "upper_distance", True)}),
+    "range": (
+        Range,
+        {"lower": ("lower_angle", "lower_distance", True), "upper": ("upper_angle", "upper_distance", True)},
+    ),
     "spring": (
         Spring,
         {
@@ -47,9 +50,13 @@ class _ControllerReader:
     def settings(self, value_at: Callable[[str], Any]) -> dict[str, Any]:
         """The solver's fields, given a function from a property's path to its value."""
         prefix, turns = f"drawbar.joint.{self.name}.", isinstance(self.joint, Hinge)
-        limit = value_at(prefix + ("max_torque" if turns else "max_force")) if value_at(prefix + "use_limit") else math.inf
+        limit = (
+            value_at(prefix + ("max_torque" if turns else "max_force")) if value_at(prefix + "use_limit") else math.inf
+        )
         fields = {
-            field: value_at(prefix + angular) if turns else value_at(prefix + linear) * (self.metres_per_unit if is_length else 1)
+            field: value_at(prefix + angular)
+            if turns
+            else value_at(prefix + linear) * (self.metres_per_unit if is_length else 1)
             for field, (angular, linear, is_length) in CONTROLLERS[self.name][1].items()
         }
         return {"enabled": value_at(prefix + "enabled"), "max_force": limit, **fields}
@@ -59,7 +66,9 @@ class _ControllerReader:
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         (enabled, max_force, *first), (_, _, *last) = before.tolist(), after.tolist()
-        means = {name: (start + end) / 2 for name, start, end in zip(CONTROLLERS[self.name][1], first, last, strict=True)}
+        means = {
+            name: (start + end) / 2 for name, start, end in zip(CONTROLLERS[self.name][1], first, last, strict=True)
+        }
         getattr(simulation.joint(self.joint), f"set_{self.name}")(enabled=bool(enabled), max_force=max_force, **means)
 
 
@@ -77,7 +86,9 @@ def _add_controllers(rig: Rig, start: Start, obj: bpy.types.Object, joint: Joint
     paths = [curve.data_path for curve in live_curves(obj) if (obj, curve.data_path) in start.animated_values]
     for name, (kind, _) in CONTROLLERS.items():
         prefix = f"drawbar.joint.{name}."
-        reader = _ControllerReader(obj, joint, name, rig.metres_per_unit, [(obj, path) for path in paths if path.startswith(prefix)])
+        reader = _ControllerReader(
+            obj, joint, name, rig.metres_per_unit, [(obj, path) for path in paths if path.startswith(prefix)]
+        )
         settings = reader.settings(lambda path: start.value(obj, path))
         if settings["enabled"] or prefix + "enabled" in paths:
             setattr(joint, name, kind(**settings))

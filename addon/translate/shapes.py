@@ -20,7 +20,22 @@ from .start import NO_MESH, MeshData, Start
 
 _UNIT_BOX = MeshData(
     np.array(list(itertools.product((-0.5, 0.5), repeat=3))),
-    np.array([(0, 1, 3), (0, 3, 2), (4, 6, 7), (4, 7, 5), (0, 4, 5), (0, 5, 1), (2, 3, 7), (2, 7, 6), (0, 2, 6), (0, 6, 4), (1, 5, 7), (1, 7, 3)]),
+    np.array(
+        [
+            (0, 1, 3),
+            (0, 3, 2),
+            (4, 6, 7),
+            (4, 7, 5),
+            (0, 4, 5),
+            (0, 5, 1),
+            (2, 3, 7),
+            (2, 7, 6),
+            (0, 2, 6),
+            (0, 6, 4),
+            (1, 5, 7),
+            (1, 7, 3),
+        ]
+    ),
 )
 _HOLLOW_SHARE = 0.6
 
@@ -33,7 +48,9 @@ def _geometry(rig: Rig, start: Start, obj: bpy.types.Object, settings: DrawbarSh
     if settings.fit == "SELF":
         return start.meshes.get(obj, NO_MESH), stretch
     if settings.source is None or not settings.source.users_scene:
-        rig.fail(obj, "the object that one of its shapes fits is not set, or was deleted. Choose one, or remove the shape.")
+        rig.fail(
+            obj, "the object that one of its shapes fits is not set, or was deleted. Choose one, or remove the shape."
+        )
         return None
     to_body = rigid_part(start.matrices[obj]).inverted_safe() @ start.matrices[settings.source]
     return start.meshes.get(settings.source, NO_MESH), to_body
@@ -41,7 +58,9 @@ def _geometry(rig: Rig, start: Start, obj: bpy.types.Object, settings: DrawbarSh
 
 def _is_hollow(points: np.ndarray, triangles: np.ndarray) -> bool:
     hull = convex_hull(points) if len(triangles) and np.isfinite(points).all() else None
-    return hull is not None and enclosed_volume(points, triangles) < _HOLLOW_SHARE * enclosed_volume(hull.vertices, hull.triangles)
+    return hull is not None and enclosed_volume(points, triangles) < _HOLLOW_SHARE * enclosed_volume(
+        hull.vertices, hull.triangles
+    )
 
 
 def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object) -> list[Shape]:
@@ -57,7 +76,10 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object) -> list[Shap
             kind = recognise(points, mesh.triangles) if len(points) else None
             kind = kind or ("CONVEX_HULL" if body.motion == "DYNAMIC" else "MESH")
             if kind == "CONVEX_HULL" and _is_hollow(points, mesh.triangles):
-                rig.warn(obj, "its mesh is hollow or open, but collides and weighs as a filled convex hull. Add a shape per part, or choose Convex Hull to accept that.")
+                rig.warn(
+                    obj,
+                    "its mesh is hollow or open, but collides and weighs as a filled convex hull. Add a shape per part, or choose Convex Hull to accept that.",
+                )
         shape = fit(kind, points, mesh.triangles)
         offset = Vector(shape.position) / rig.metres_per_unit
         frame = rigid_part(to_body) @ Matrix.LocRotScale(offset, Quaternion(shape.orientation), None)

@@ -58,7 +58,11 @@ def _read_evaluated_mesh(evaluated: bpy.types.Object) -> MeshData:
 def _plain_mesh(obj: bpy.types.Object) -> bpy.types.Mesh | None:
     """The object's mesh, if evaluating would not change it."""
     mesh = obj.data
-    return mesh if isinstance(mesh, bpy.types.Mesh) and not (obj.modifiers or mesh.shape_keys or mesh.is_editmode) else None
+    return (
+        mesh
+        if isinstance(mesh, bpy.types.Mesh) and not (obj.modifiers or mesh.shape_keys or mesh.is_editmode)
+        else None
+    )
 
 
 def _shape_sources(rig: Rig) -> list[bpy.types.Object]:

@@ -9,7 +9,17 @@ from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, rotate
 from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
-from .records import MESH, PATCHES_PER_MESH_CONTACT, PLANE, POINTS_PER_PATCH, Bounds, Collider, Contact, ContactPoint, TreeNode
+from .records import (
+    MESH,
+    PATCHES_PER_MESH_CONTACT,
+    PLANE,
+    POINTS_PER_PATCH,
+    Bounds,
+    Collider,
+    Contact,
+    ContactPoint,
+    TreeNode,
+)
 from .support import extent
 from .tree import next_overlap
 

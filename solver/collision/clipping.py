@@ -171,5 +171,7 @@ def clip_faces(
         deepest = min(deepest, gap)
     misses_deepest = found == 0 or deepest > separation + 10.0 * tolerance
     if has_witness and misses_deepest and not (may_graze and count == 0 and separation > -20.0 * tolerance):
-        found = add_candidate(scratch.found, found, add_scaled(witness, a.rounding + separation, normal), normal, separation)
+        found = add_candidate(
+            scratch.found, found, add_scaled(witness, a.rounding + separation, normal), normal, separation
+        )
     return found

@@ -46,7 +46,9 @@ class Detector:
         if stale_count := count and list_stale_contacts(bodies, colliders, contacts, count, clock, self._stale):
             for collide in self._narrow_phases:
                 collide(colliders, self._geometry, contacts, self.points, self._stale, stale_count, self._scratch)
-        self.touching_count, self.point_count = place_points(bodies, colliders, contacts, count, self.points, clock, self.touching)
+        self.touching_count, self.point_count = place_points(
+            bodies, colliders, contacts, count, self.points, clock, self.touching
+        )
 
     def finish_substep(self) -> None:
         if self._can_bounce:

@@ -101,9 +101,7 @@ def _outline(corners: np.ndarray, normal: np.ndarray) -> np.ndarray:
     return corners[outline][kept]
 
 
-def _merge_faces(
-    vertices: np.ndarray, grid: np.ndarray, triangles: np.ndarray
-) -> tuple[np.ndarray, list[np.ndarray]]:
+def _merge_faces(vertices: np.ndarray, grid: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, list[np.ndarray]]:
     scaled_normals = _planes(grid.astype(float), triangles)[0]
     areas = np.linalg.norm(scaled_normals, axis=1)
     exact_normals = _planes(vertices, triangles)[0]

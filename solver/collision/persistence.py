@@ -26,7 +26,12 @@ def _can_push(pusher: Rigid, body: Rigid, body_index: int) -> bool:
 
 @kernel
 def list_stale_contacts(
-    bodies: Array[Rigid], colliders: Array[Collider], contacts: Array[Contact], count: int, clock: Clock, stale: Array[int]
+    bodies: Array[Rigid],
+    colliders: Array[Collider],
+    contacts: Array[Contact],
+    count: int,
+    clock: Clock,
+    stale: Array[int],
 ) -> int:
     stale_count = 0
     for index in range(count):

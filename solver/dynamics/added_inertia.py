@@ -36,7 +36,9 @@ def inertia_for(body: Rigid, stiffness: Vec3, clock: Clock) -> Vec3:
 def smooth_spin(body: Rigid, node: Node) -> Vec3:
     """ω̄ in the principal frame, scaled down where A has grown, or the new inertia would bring energy."""
     tiny = body.inertia * 1e-12
-    return body.smooth_spin * _root((body.added_inertia + tiny) / (highest(node.added_inertia, body.added_inertia) + tiny))
+    return body.smooth_spin * _root(
+        (body.added_inertia + tiny) / (highest(node.added_inertia, body.added_inertia) + tiny)
+    )
 
 
 @helper

@@ -16,7 +16,9 @@ ROWS_PER_POINT = 3
 
 
 @helper
-def _write_row(system: Rows, row: int, entry: int, law: int, point: ContactPoint, direction: Vec3, force: float) -> None:
+def _write_row(
+    system: Rows, row: int, entry: int, law: int, point: ContactPoint, direction: Vec3, force: float
+) -> None:
     system.jacobian[entry] = -Vec6(direction, cross(point.arm_a, direction))
     system.jacobian[entry + 1] = Vec6(direction, cross(point.arm_b, direction))
     system.rows[row].law, system.rows[row].is_angular, system.rows[row].force = law, False, force

@@ -191,7 +191,11 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
                 stop, across = system.rows[place - 1], system.rows[place + 1]
                 error += length(lawful_impulse(stop, row, across) - Vec3(row.impulse, across.impulse, 0.0))
                 block_capacity += capacity(stop, row) + 1e-2 * resting
-            elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, min(1e-4 * lenience * lenience, 1.0) * resting, solves < _LOOSENING_SOLVES):
+            elif (
+                OFF < row.law < GRIP
+                and is_bounded(row)
+                and pivot(row, clock, min(1e-4 * lenience * lenience, 1.0) * resting, solves < _LOOSENING_SOLVES)
+            ):
                 is_right = False
         # The island's sum alone would overlook a light body on a heavy machine.
         is_right &= error <= 0.05 * lenience * block_capacity
@@ -213,7 +217,9 @@ def _revise_friction(system: Rows, island: Island, clock: Clock, theta: float) -
 
 
 @helper
-def _solve(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, is_factorised: bool) -> int:
+def _solve(
+    bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, is_factorised: bool
+) -> int:
     """Returns the number of factorisations."""
     factorisations = 0
     for solves in range(1, _MAX_SOLVES + 1):

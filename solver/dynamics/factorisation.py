@@ -94,7 +94,9 @@ def factorise(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
         for tile in range(first + 6, end, 6):
             for pivot in range(5):
                 for later in range(pivot + 1, 6):
-                    lines[tile + later] = add_scaled(lines[tile + later], -lines[first + pivot][later], lines[tile + pivot])
+                    lines[tile + later] = add_scaled(
+                        lines[tile + later], -lines[first + pivot][later], lines[tile + pivot]
+                    )
         for tile in range(first + 6, end, 6):
             neighbour = matrix.nodes[matrix.tile_bodies[tile // 6]]
             for other_tile in range(first + 6, end, 6):
@@ -102,7 +104,9 @@ def factorise(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
                 if matrix.nodes[other].rank >= neighbour.rank:
                     target = _first_line(matrix, neighbour, other)
                     for pivot in range(6):
-                        _add_outer(lines, target, lines[tile + pivot], lines[other_tile + pivot] * -inverse_pivots[pivot])
+                        _add_outer(
+                            lines, target, lines[tile + pivot], lines[other_tile + pivot] * -inverse_pivots[pivot]
+                        )
 
 
 @helper

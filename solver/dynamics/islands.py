@@ -11,6 +11,7 @@ from ..math.vectors import Vec3, highest, length, lowest
 from .rows import Rows
 from .state import Rigid
 
+
 class Island(Record):
     mass: float
     least_mass: float

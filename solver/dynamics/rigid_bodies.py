@@ -22,7 +22,9 @@ def build_rigid_bodies(bodies: list[Body]) -> Any:
     inertias, axes = np.linalg.eigh(tensors)
     axes[:, :, 2] *= np.sign(np.linalg.det(axes))[:, None]
     principal = poses.pose(centres, poses.from_matrix(axes))
-    start = poses.compose(poses.pose([body.position for body in bodies], [body.orientation for body in bodies]), principal)
+    start = poses.compose(
+        poses.pose([body.position for body in bodies], [body.orientation for body in bodies]), principal
+    )
     origin = poses.invert(principal)
     records["position"], records["orientation"] = start[:, :3], start[:, 3:]
     records["origin_position"], records["origin_orientation"] = origin[:, :3], origin[:, 3:]

@@ -20,7 +20,9 @@ class RowStore:
         self.lasting = (0, 0, 0, 0)
 
     def _reserve(self, extra: tuple[int, int, int, int]) -> None:
-        self.system = Rows(*(grown(array, used + more) for array, used, more in zip(self.system, self.lasting, extra, strict=True)))
+        self.system = Rows(
+            *(grown(array, used + more) for array, used, more in zip(self.system, self.lasting, extra, strict=True))
+        )
 
     def add_block(self, bodies: Sequence[int], angular: Sequence[bool], size: float) -> int:
         """Reserve a row for each item of `angular`, which says whether it measures an angle."""
@@ -54,7 +56,9 @@ class RowStore:
         """A block's force on one of its bodies, and its torque about the end of that body's arm."""
         block: Any = self.system.blocks[block_index]
         forces = self.system.rows["force"][block["first_row"] :][: block["row_count"]]
-        entries = self.system.jacobian["lanes"][block["first_entry"] + slot :: block["slot_count"]][: block["row_count"]]
+        entries = self.system.jacobian["lanes"][block["first_entry"] + slot :: block["slot_count"]][
+            : block["row_count"]
+        ]
         wrench: np.ndarray = forces @ entries
         wrench[3:] -= np.cross(self.system.slots["arm"][block["first_slot"] + slot], wrench[:3])
         return wrench

@@ -30,7 +30,12 @@ def _restore_swept_forces(contact: Contact, points: Array[ContactPoint]) -> None
 
 @helper
 def is_settling(
-    island: Island, contacts: Array[Contact], points: Array[ContactPoint], order: Array[int], clock: Clock, is_tall: bool
+    island: Island,
+    contacts: Array[Contact],
+    points: Array[ContactPoint],
+    order: Array[int],
+    clock: Clock,
+    is_tall: bool,
 ) -> bool:
     first, count = island.first_contact, island.contact_count
     if count > min(_MAX_CONTACTS, _MAX_CONTACTS_PER_BODY * island.body_count):

@@ -133,7 +133,12 @@ def _overload_ratio(bodies: Array[Rigid], contacts: Array[Contact], grouping: Gr
 
 @helper
 def _choose(
-    bodies: Array[Rigid], contacts: Array[Contact], points: Array[ContactPoint], clock: Clock, grouping: Grouping, island: Island
+    bodies: Array[Rigid],
+    contacts: Array[Contact],
+    points: Array[ContactPoint],
+    clock: Clock,
+    grouping: Grouping,
+    island: Island,
 ) -> None:
     first, end = island.first_contact, island.first_contact + island.contact_count
     loose_contacts, top_ratio = 0, 0.0

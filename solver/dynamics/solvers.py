@@ -22,12 +22,16 @@ _MAX_REFINEMENTS = 8
 
 
 class Solvers:
-    def __init__(self, bodies: Any, clock: Any, rows: RowStore, detector: Detector, features: Sequence[Feature]) -> None:
+    def __init__(
+        self, bodies: Any, clock: Any, rows: RowStore, detector: Detector, features: Sequence[Feature]
+    ) -> None:
         self.report = zeros(Report, 1)
         self._strain = self.report["strain"]
         self._bodies, self._clock, self._rows, self._detector, self._features = bodies, clock, rows, detector, features
         count = len(bodies)
-        self._grouping = Grouping(zeros(Island, count), zeros(Member, count), zeros(int, count), zeros(int, 0), zeros(int, 0))
+        self._grouping = Grouping(
+            zeros(Island, count), zeros(Member, count), zeros(int, count), zeros(int, 0), zeros(int, 0)
+        )
         self._matrix = Matrix(zeros(Node, count), zeros(int, count), zeros(int, 64), zeros(Vec6, 6 * 64))
         self._edges = zeros(Edge, 256)
         self._packed, self._groups = zeros(SweepPoint, 0), zeros(SweepGroup, count)
@@ -41,14 +45,30 @@ class Solvers:
         if detector.touching_count > self.direct_contact_count:
             self._packed = grown(self._packed, detector.point_count)
             group_count = start_sweeps(
-                bodies, detector.contacts, detector.points, self._grouping, self.island_count, clock, self._packed, self._groups
+                bodies,
+                detector.contacts,
+                detector.points,
+                self._grouping,
+                self.island_count,
+                clock,
+                self._packed,
+                self._groups,
             )
         block_count = self._rows.lasting[0] + self.direct_contact_count
         if block_count:
             self._order(block_count)
             self._solve_directly(START)
         if group_count:
-            sweep(bodies, detector.contacts, detector.points, self._grouping, clock, self._packed, self._groups, group_count)
+            sweep(
+                bodies,
+                detector.contacts,
+                detector.points,
+                self._grouping,
+                clock,
+                self._packed,
+                self._groups,
+                group_count,
+            )
         if not block_count:
             return 0.0
         for _ in range(_MAX_REFINEMENTS):
@@ -65,14 +85,21 @@ class Solvers:
             self._solve_directly(FINISH)
         if self.direct_contact_count:
             read_contact_rows(
-                detector.contacts, detector.touching, detector.touching_count, detector.points, rows.system, rows.lasting[2]
+                detector.contacts,
+                detector.touching,
+                detector.touching_count,
+                detector.points,
+                rows.system,
+                rows.lasting[2],
             )
 
     def _choose_solvers(self) -> None:
         detector, rows = self._detector, self._rows
         count = detector.touching_count
         if count > len(self._grouping.contact_order):
-            self._grouping = self._grouping._replace(next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count))
+            self._grouping = self._grouping._replace(
+                next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count)
+            )
         touching = (detector.contacts, detector.touching, count, detector.points, self._clock)
         self.island_count, self.direct_contact_count, point_count = choose_solvers(
             self._bodies, rows.system, rows.lasting[0], *touching, self._grouping
@@ -83,7 +110,9 @@ class Solvers:
 
     def _order(self, block_count: int) -> None:
         system, islands = self._rows.system, self._grouping.islands
-        while not order_bodies(self._bodies, system, block_count, islands, self.island_count, self._matrix, self._edges):
+        while not order_bodies(
+            self._bodies, system, block_count, islands, self.island_count, self._matrix, self._edges
+        ):
             tiles = 2 * len(self._matrix.tile_bodies)
             self._matrix = self._matrix._replace(tile_bodies=zeros(int, tiles), lines=zeros(Vec6, 6 * tiles))
             self._edges = zeros(Edge, 4 * tiles)

@@ -43,7 +43,9 @@ def _swings_on_lever(body: Rigid, node: Node, local_spin: Vec3) -> bool:
 
 
 @helper
-def motion_strain(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> tuple[float, bool]:
+def motion_strain(
+    bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock
+) -> tuple[float, bool]:
     """The strain, above 1 if the substep should be shorter, and whether the island is gaining energy."""
     loss = turn = swinging = 0.0
     gain = _work_of_joints(system, island)

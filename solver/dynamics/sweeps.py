@@ -136,7 +136,11 @@ def _relax(a: Rigid, b: Rigid, point: SweepPoint) -> float:
     relative = b.velocity + cross(b.spin, point.arm_b) - a.velocity - cross(a.spin, point.arm_a)
     parting = dot(relative, point.normal)
     normal_impulse = max(0.0, point.normal_impulse + point.normal_mass * (point.target - parting))
-    if normal_impulse == 0.0 and point.normal_impulse == 0.0 and dot(point.friction_impulse, point.friction_impulse) == 0.0:
+    if (
+        normal_impulse == 0.0
+        and point.normal_impulse == 0.0
+        and dot(point.friction_impulse, point.friction_impulse) == 0.0
+    ):
         return 0.0
     normal_change = normal_impulse - point.normal_impulse
     slip = add_scaled(relative, -parting, point.normal)

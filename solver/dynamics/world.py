@@ -78,7 +78,9 @@ class World:
             worst_strain = max(worst_strain, strain)
         if substeps > 1:
             calm_steps = pace["calm_steps"] + 1 if worst_strain < _CALM_STRAIN else 0
-            pace["substeps"], pace["calm_steps"] = (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
+            pace["substeps"], pace["calm_steps"] = (
+                (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
+            )
         pace["steps"] += 1
 
     def _try_substep(self, substeps: int, substeps_left: int) -> float:

@@ -60,7 +60,9 @@ def _set_controllers(joint: JointRecord, system: Rows, block: Block, first: int,
     if joint.range_enabled and joint.range_max_force >= motor.max_force:
         # The stops win, even against a motor of unlimited force. A limited one may lean on them.
         lean = 0.0 if motor.max_force == math.inf else SLOP * (1.0 if motor.is_angular else block.size)
-        motor.speed = clamp(motor.speed, -(lower.violation + lean) / clock.substep, (upper.violation + lean) / clock.substep)
+        motor.speed = clamp(
+            motor.speed, -(lower.violation + lean) / clock.substep, (upper.violation + lean) / clock.substep
+        )
         if min(lower.violation, upper.violation) < -2.0 * SLOP * (1.0 if motor.is_angular else block.size):
             motor.law = OFF
 
@@ -70,7 +72,9 @@ def _set_controllers(joint: JointRecord, system: Rows, block: Block, first: int,
 
 
 @kernel
-def write_joint_rows(bodies: Array[Rigid], joints: Array[JointRecord], system: Rows, clock: Clock, only_ahead: bool) -> None:
+def write_joint_rows(
+    bodies: Array[Rigid], joints: Array[JointRecord], system: Rows, clock: Clock, only_ahead: bool
+) -> None:
     for index in range(len(joints)):
         joint = joints[index]
         block = system.blocks[joint.block]

@@ -46,7 +46,9 @@ class Range(Controller):
         known = len(check.problems)
         super()._check(check)
         if len(check.problems) == known:
-            check.require(self.lower <= self.upper, f"the range runs from {self.lower:g} down to {self.upper:g}. Swap its ends.")
+            check.require(
+                self.lower <= self.upper, f"the range runs from {self.lower:g} down to {self.upper:g}. Swap its ends."
+            )
 
 
 @dataclass(kw_only=True)
@@ -68,7 +70,11 @@ class Spring(Controller):
     damping: float = 0.0
 
     _label = "spring"
-    _limits: ClassVar = {"position": (-MAX_COORDINATE, MAX_COORDINATE), "stiffness": (0.0, 1e18), "damping": (0.0, 1e18)}
+    _limits: ClassVar = {
+        "position": (-MAX_COORDINATE, MAX_COORDINATE),
+        "stiffness": (0.0, 1e18),
+        "damping": (0.0, 1e18),
+    }
 
 
 @dataclass(eq=False, kw_only=True)
@@ -100,7 +106,9 @@ class Joint:
             check.require(False, f"it joins {self.base.name} to itself. Choose another body, or none for the world.")
         for name, controller in self._controllers().items():
             kind = CONTROLLER_KINDS[name]
-            if controller is not None and check.require(isinstance(controller, kind), f"{name} must be a {kind.__name__}."):
+            if controller is not None and check.require(
+                isinstance(controller, kind), f"{name} must be a {kind.__name__}."
+            ):
                 controller._check(check)
 
 

@@ -28,12 +28,16 @@ class Part(NamedTuple):
 
 
 @helper
-def place(joint: JointRecord, position_a: Vec3, orientation_a: Quat, position_b: Vec3, orientation_b: Quat) -> Placement:
+def place(
+    joint: JointRecord, position_a: Vec3, orientation_a: Quat, position_b: Vec3, orientation_b: Quat
+) -> Placement:
     arm_b = rotate(orientation_b, joint.anchor_b)
     arm_a = position_b - position_a + arm_b
     frame_a = compose(orientation_a, joint.frame_a)
     turn = compose(inverse(frame_a), compose(orientation_b, joint.frame_b))
-    return Placement(arm_a, arm_b, arm_a - rotate(orientation_a, joint.anchor_a), frame_a, turn * math.copysign(1.0, turn.w))
+    return Placement(
+        arm_a, arm_b, arm_a - rotate(orientation_a, joint.anchor_a), frame_a, turn * math.copysign(1.0, turn.w)
+    )
 
 
 # g = n · (p_b − p_a)        ġ = n · (v_b + ω_b × r_b − v_a − ω_a × r_a)

@@ -15,7 +15,9 @@ def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 
 def pose(position: ArrayLike, orientation: ArrayLike) -> np.ndarray:
     rotation = np.asarray(orientation, float)
-    return np.concatenate([np.asarray(position, float), rotation / np.linalg.norm(rotation, axis=-1, keepdims=True)], -1)
+    return np.concatenate(
+        [np.asarray(position, float), rotation / np.linalg.norm(rotation, axis=-1, keepdims=True)], -1
+    )
 
 
 def rotate(rotation: np.ndarray, vector: np.ndarray) -> np.ndarray:

@@ -37,7 +37,9 @@ class Lanes:
         return self * factor
 
     def __truediv__(self, other: Self | float) -> Self:
-        return self.of(map(operator.truediv, self.lanes, other.lanes)) if isinstance(other, Lanes) else self * (1 / other)
+        return (
+            self.of(map(operator.truediv, self.lanes, other.lanes)) if isinstance(other, Lanes) else self * (1 / other)
+        )
 
     def __neg__(self) -> Self:
         return self * -1.0

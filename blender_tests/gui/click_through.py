@@ -1,0 +1,174 @@
+"""Adds, plays, renders and bakes in a real window, with the installed extension and an empty kernel cache."""
+
+import json
+import sys
+import time
+from pathlib import Path
+
+import bpy
+from bl_ext.user_default.drawbar import api
+from bl_ext.user_default.drawbar.addon.playback import compiling
+
+sys.path.insert(0, str(Path(__file__).parent))
+import desk
+from desk import area, click_button, over_view, press, screenshot, until
+
+report = {}
+
+
+def height(name):
+    return bpy.data.objects[name].matrix_world.translation.z
+
+
+def select(*names):
+    for obj in bpy.context.view_layer.objects:
+        obj.select_set(obj.name in names)
+    bpy.context.view_layer.objects.active = bpy.data.objects[names[-1]]
+
+
+def show_tab(name):
+    yield 0.3
+    area("PROPERTIES").spaces[0].context = name
+    yield 0.3
+
+
+def set_up():
+    yield from press("ESC")
+    with bpy.context.temp_override(window=desk.window(), area=area("OUTLINER")):
+        bpy.ops.screen.area_close()
+    yield 0.3
+    edge = area("PROPERTIES").x - 2
+    yield from desk.move_to(edge, 600)
+    for kind, value, x in (
+        ("LEFTMOUSE", "PRESS", edge),
+        ("MOUSEMOVE", "NOTHING", edge - 160),
+        ("LEFTMOUSE", "RELEASE", edge - 160),
+    ):
+        desk.window().event_simulate(kind, value, x=x, y=600)
+        yield 0.2
+    bpy.context.scene.frame_end = 48
+    bpy.data.objects["Cube"].location.z = 3
+    bpy.ops.mesh.primitive_plane_add(size=12)
+
+
+def add_bodies_and_play():
+    scene = bpy.context.scene
+    for name in ("Plane", "Cube"):
+        select(name)
+        yield from show_tab("PHYSICS")
+        yield from click_button("drawbar.body_add")
+    assert [bpy.data.objects[name].drawbar.body.motion for name in ("Plane", "Cube")] == ["STATIC", "DYNAMIC"]
+    yield from until(lambda: compiling.progress() is not None)
+    began = time.monotonic()
+    yield from screenshot("body")
+    yield from show_tab("SCENE")
+    yield from until(lambda: compiling.progress() > 0.1)
+    yield from screenshot("compiling")
+    desk.longest_stall = 0
+    yield from over_view("SPACE")
+    yield from until(lambda: compiling.progress() is None, 120)
+    yield from until(lambda: abs(height("Cube") - 1) < 1e-3)
+    report.update(first_play_s=round(time.monotonic() - began, 1), longest_stall_s=round(desk.longest_stall, 2))
+    yield from over_view("SPACE")
+    scene.frame_set(40)
+    yield from screenshot("played")
+
+
+def edit_and_undo():
+    bpy.ops.ed.undo_push()
+    yield from over_view("G")
+    for key, character in (("X", ""), ("TWO", "2"), ("RET", "")):
+        yield from press(key, **({"unicode": character} if character else {}))
+    yield from until(
+        lambda: (
+            (
+                bpy.data.objects["Cube"].matrix_world.translation - type(bpy.data.objects["Cube"].location)((2, 0, 1))
+            ).length
+            < 1e-3
+        )
+    )
+    assert bpy.data.objects["Cube"].location[:] == (2, 0, 3)
+    yield from over_view("Z", ctrl=True)
+    yield from until(lambda: bpy.data.objects["Cube"].location.x == 0 and abs(height("Cube") - 1) < 1e-3)
+
+
+def join_and_key_a_motor():
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(2.5, 0, 1))
+    bpy.context.object.name, bpy.context.object.scale = "Paddle", (0.3, 5, 0.8)
+    yield from show_tab("PHYSICS")
+    x, y = yield from desk.find_button("drawbar.body_add")
+    yield from desk.click(x + desk.region("PROPERTIES").width // 2, y)
+    yield from press("H", x=x, y=y, unicode="h")
+    yield from until(lambda: bpy.context.object.drawbar.joint.enabled, 5)
+    motor = bpy.context.object.drawbar.joint.target_speed
+    motor.enabled = motor.use_limit = True
+    motor.max_torque = 200_000
+    for frame, speed in ((1, 0), (30, 2)):
+        motor.angular_speed = speed
+        motor.keyframe_insert("angular_speed", frame=frame)
+    bpy.context.scene.frame_set(44)
+    yield from until(lambda: bpy.data.objects["Cube"].matrix_world.translation.xy.length > 0.2)
+    yield from screenshot("joint")
+
+
+def render(name):
+    scene = bpy.context.scene
+    scene.render.filepath = str(desk.FOLDER / "frames" / f"{name}##")
+    with bpy.context.temp_override(window=desk.window()):
+        bpy.ops.render.render("INVOKE_DEFAULT", animation=True)
+    last = desk.FOLDER / "frames" / f"{name}45.png"
+    yield from until(lambda: last.exists() and not bpy.app.is_job_running("RENDER"), 120)
+    return list(bpy.data.images.load(str(last)).pixels)
+
+
+def render_and_bake():
+    scene = bpy.context.scene
+    bpy.context.preferences.view.render_display_type = "NONE"
+    scene.render.engine, scene.render.resolution_percentage, scene.frame_step = "BLENDER_WORKBENCH", 8, 11
+    scene.frame_set(1)
+    scene.drawbar.time_scale = 1.1
+    yield from show_tab("SCENE")
+    unbaked = yield from render("live")
+
+    scene.frame_end = 200_000
+    yield from click_button("drawbar.bake")
+    yield from screenshot("baking")
+    yield from press("ESC")
+    scene.frame_end = 48
+    assert api.bake_state() == "NONE"
+    yield from click_button("drawbar.bake")
+    yield from until(lambda: not desk.window().modal_operators)
+    assert api.bake_state() == "CURRENT"
+    yield from screenshot("baked")
+    baked = yield from render("baked")
+    assert sum(abs(a - b) for a, b in zip(unbaked, baked, strict=True)) < 1e-4 * len(baked)
+
+    bpy.data.objects["Paddle"].drawbar.body.use_mass, bpy.data.objects["Paddle"].drawbar.body.mass = True, 0
+    bpy.data.objects["Paddle"].update_tag()
+    yield from screenshot("problems")
+    yield from click_button("drawbar.bake_clear")
+    assert api.bake_state() == "NONE"
+    assert bpy.data.objects["Cube"].animation_data is None
+
+
+def add_the_example():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    yield from over_view("A", shift=True)
+    for letter in "wrecking":
+        yield from press(letter.upper(), unicode=letter)
+    yield from press("RET")
+    yield from until(lambda: "Ball" in bpy.data.objects, 5)
+    area("VIEW_3D").spaces[0].region_3d.view_perspective = "CAMERA"
+    bpy.context.scene.frame_set(84)
+    select("Slew")
+    yield from show_tab("PHYSICS")
+    yield from screenshot("example")
+
+
+def script():
+    for part in (set_up, add_bodies_and_play, edit_and_undo, join_and_key_a_motor, render_and_bake, add_the_example):
+        yield from part()
+    (desk.FOLDER / "report.json").write_text(json.dumps(report))
+
+
+desk.perform(script())

@@ -1,0 +1,116 @@
+"""A mouse, a keyboard and a camera for a Blender window. Each action is a generator of pauses."""
+
+import os
+import struct
+import sys
+import time
+import traceback
+from pathlib import Path
+
+import bpy
+import numpy as np
+
+FOLDER = Path(__file__).parents[1]
+longest_stall = 0.0
+
+
+def window():
+    return bpy.context.window_manager.windows[0]
+
+
+def area(kind):
+    return next(each for each in window().screen.areas if each.type == kind)
+
+
+def region(kind):
+    return next(each for each in area(kind).regions if each.type == "WINDOW")
+
+
+def move_to(x, y):
+    window().event_simulate("MOUSEMOVE", "NOTHING", x=int(x), y=int(y))
+    yield 0.15
+
+
+def hover(kind):
+    place = region(kind)
+    yield from move_to(place.x + place.width / 2, place.y + place.height / 2)
+
+
+def press(key, **options):
+    for value in ("PRESS", "RELEASE"):
+        window().event_simulate(key, value, **options)
+        yield 0.1
+
+
+def click(x, y, **options):
+    yield from move_to(x, y)
+    yield from press("LEFTMOUSE", x=int(x), y=int(y), **options)
+
+
+def over_view(key, **options):
+    place = region("VIEW_3D")
+    yield from hover("VIEW_3D")
+    yield from press(key, x=place.x + place.width // 2, y=place.y + place.height // 2, **options)
+
+
+def find_button(operator):
+    """Slides the mouse down the Properties editor until it rests on the operator's button."""
+    place = region("PROPERTIES")
+    for y in range(place.y + place.height - 8, place.y, -14):
+        for x in (place.x + place.width // 4, place.x + 3 * place.width // 4):
+            window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
+            yield 0.01
+            with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=place):
+                if bpy.ops.ui.copy_python_command_button.poll():
+                    bpy.ops.ui.copy_python_command_button()
+                    if bpy.context.window_manager.clipboard.startswith(f"bpy.ops.{operator}("):
+                        return x, y
+    raise AssertionError(f"no button for {operator}")
+
+
+def click_button(operator):
+    x, y = yield from find_button(operator)
+    yield from click(x, y)
+
+
+def until(condition, seconds=30):
+    deadline = time.monotonic() + seconds
+    while not condition():
+        assert time.monotonic() < deadline, "waited in vain"
+        yield 0.05
+
+
+def screenshot(name):
+    """From the virtual screen's own file, since Blender's screenshots are black there."""
+    yield 0.8
+    dump = (FOLDER / "Xvfb_screen0").read_bytes()
+    header = struct.unpack(">25I", dump[:100])
+    width, height, start = header[4], header[5], header[0] + 12 * header[19]
+    pixels = np.frombuffer(dump, np.uint8, 4 * width * height, start).reshape(height, width, 4)[
+        ::-1, :, [2, 1, 0, 3]
+    ] / np.float32(255)
+    pixels[..., 3] = 1
+    image = bpy.data.images.new(name, width, height)
+    image.pixels.foreach_set(pixels.ravel())
+    image.save(filepath=str(FOLDER / f"{name}.png"))
+    bpy.data.images.remove(image)
+
+
+def perform(script):
+    due = None
+
+    def resume():
+        global longest_stall
+        nonlocal due
+        longest_stall = max(longest_stall, time.monotonic() - (due or time.monotonic()))
+        try:
+            pause = next(script)
+        except Exception as error:
+            if not isinstance(error, StopIteration):
+                traceback.print_exc()
+            sys.stdout.flush()
+            os._exit(0)
+        due = time.monotonic() + pause
+        return pause
+
+    bpy.app.timers.register(resume, first_interval=1, persistent=True)

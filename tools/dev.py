@@ -1,0 +1,81 @@
+#!/usr/bin/env python3
+"""Development commands. Each makes the environments that it needs, under .venvs."""
+
+from __future__ import annotations
+
+import argparse
+import tempfile
+from pathlib import Path
+
+import extension
+import window
+from environments import ROOT, blender_environment, environment, run
+
+_OUTPUT = ROOT / "out"
+_SMOKE_TESTS = ("blender_tests/test_rigging.py", "blender_tests/test_bake.py")
+
+
+def demo(_: argparse.Namespace) -> None:
+    """bake the wrecking ball and render a picture, into out/"""
+    blend, picture = _OUTPUT / "wrecking_ball.blend", _OUTPUT / "wrecking_ball.png"
+    run(blender_environment(), "-m", "drawbar.addon.cli", "example", "wrecking_ball", "-o", blend, "--render", picture)
+    print(f"Rendered {picture}")
+
+
+def test(options: argparse.Namespace) -> None:
+    """run the tests on Blender 4.5 and 5.2, and a smoke test on the newest"""
+    suites = {"4.5": ("tests", "blender_tests"), "5.2": ("tests", "blender_tests"), "newest": _SMOKE_TESTS}
+    for version in [options.blender] if options.blender else suites:
+        print(f"Testing on Blender {version}.", flush=True)
+        run(blender_environment(f"blender-{version}"), "-m", "pytest", "--quiet", *(options.pytest or suites[version]))
+
+
+def lint(_: argparse.Namespace) -> None:
+    """run ruff on all code, and mypy on the source"""
+    python = environment("lint")
+    run(python, "-m", "ruff", "check")
+    run(python, "-m", "ruff", "format", "--check")
+    # mypy names a package after its folder, and a checkout's folder may be called anything.
+    with tempfile.TemporaryDirectory() as folder:
+        extension.copy_sources(Path(folder) / "drawbar")
+        options = ("--config-file", ROOT / "pyproject.toml", "--cache-dir", ROOT / ".mypy_cache")
+        run(python, "-m", "mypy", *options, "drawbar", ROOT / "tools", ROOT / "benchmarks", cwd=Path(folder))
+
+
+def build(_: argparse.Namespace) -> None:
+    """build and validate the extension zips, into dist/"""
+    python = blender_environment()
+    for platform in extension.PLATFORMS:
+        extension.build(python, ROOT / "dist", platform)
+
+
+def bench(options: argparse.Namespace) -> None:
+    """measure accuracy and cost beside Blender's built-in rigid bodies"""
+    run(blender_environment(), ROOT / "benchmarks" / "run.py", *options.names)
+
+
+def gui(options: argparse.Namespace) -> None:
+    """click through the add-on in a real window, and save screenshots into out/gui/"""
+    window.click_through(blender_environment(), options.blender, options.chroot, _OUTPUT / "gui")
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    commands = parser.add_subparsers(required=True)
+    parsers = {
+        command: commands.add_parser(command.__name__, help=command.__doc__)
+        for command in (demo, test, lint, build, bench, gui)
+    }
+    for command, subparser in parsers.items():
+        subparser.set_defaults(command=command)
+    parsers[test].add_argument("--blender", choices=("4.5", "5.2", "newest"), help="test on this one only")
+    parsers[test].add_argument("pytest", nargs="*", help="arguments for pytest, after --")
+    parsers[bench].add_argument("names", nargs="*", help="scenes, or 'addon' (default: all)")
+    parsers[gui].add_argument("--blender", default="blender", help="the Blender program")
+    parsers[gui].add_argument("--chroot", type=Path, help="a Linux system, unpacked here, that has Blender and xvfb")
+    options = parser.parse_args()
+    options.command(options)
+
+
+if __name__ == "__main__":
+    main()
