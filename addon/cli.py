@@ -44,7 +44,8 @@ def main(arguments: Sequence[str] | None = None) -> NoReturn:
     options = _parser().parse_args(arguments)
     if find_spec("bpy") is None:
         sys.exit(
-            "drawbar: this command needs Blender's bpy module, which exists for Python 3.11 and 3.13. Install with one of those."
+            "drawbar: this command needs Blender's bpy module, which exists for Python 3.11 and 3.13. "
+            "Install with one of those."
         )
     from .commands import run
 

@@ -124,7 +124,8 @@ def _report(options: Namespace, result: dict[str, Any]) -> int:
         print(json.dumps({"output": str(options.output), **result}))
     elif result["simulated_s"]:
         print(
-            f"Wrote {options.output}: {result['body_count']} bodies, {result['simulated_s']:.1f} s solved in {result['solve_s']:.2f} s"
+            f"Wrote {options.output}: {result['body_count']} bodies, {result['simulated_s']:.1f} s "
+            f"solved in {result['solve_s']:.2f} s"
         )
     else:
         print(f"Wrote {options.output}")

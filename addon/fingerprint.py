@@ -116,7 +116,7 @@ class _Hasher:
         if depth > _MAX_DEPTH or key in self._seen:
             return
         self._seen.add(key)
-        values, nested = _fields(type(struct))
+        values, nested = _fields(type(struct))  # type: ignore[arg-type]
         self.values.append(type(struct).__name__)
         self.add_values(struct, values)
         for name in nested:
@@ -218,7 +218,8 @@ class _Hasher:
             self.refer_to(block.shape_keys)
             self.values += (len(block.vertices), len(block.polygons))
             if block.vertices and not block.is_editmode:
-                self.add_array(block.attributes["position"].data, "vector", 3, np.float32)
+                positions: Any = block.attributes["position"]
+                self.add_array(positions.data, "vector", 3, np.float32)
                 self.add_array(block.loops, "vertex_index", 1, np.int32)
         elif isinstance(block, bpy.types.Key):
             for key in block.key_blocks:

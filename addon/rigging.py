@@ -19,7 +19,7 @@ from .properties.body import MOTIONS
 from .properties.joint import JOINT_TYPES
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .sampling import start_matrices
-from .transforms import lineage, moves_in_parent
+from .transforms import axes, lineage, moves_in_parent
 from .translate.start import GEOMETRY_TYPES
 from .units import metres_per_unit
 from .versions import mark_version
@@ -65,7 +65,7 @@ def _parts(obj: bpy.types.Object) -> list[bpy.types.Object]:
 def add_shape(
     obj: bpy.types.Object, type: ShapeType = "AUTO", *, source: bpy.types.Object | None = None
 ) -> DrawbarShape:
-    """Add a shape that fits `source`, or the body itself, or a unit box if that has no geometry. Returns its settings."""
+    """Add a shape that fits `source`, else the body's geometry, else a unit box. Returns its settings."""
     check = _checker_for(obj)
     check.require(is_body(obj), "it is not a body. Make it one first.")
     _check_choice(check, "the shape type", type, SHAPE_TYPES)
@@ -166,9 +166,9 @@ def add_joint(
     homes = (home for home in body.users_collection if home.is_editable and not home.override_library)
     next(homes, scene.collection).objects.link(joint)
     joint.empty_display_type, joint.show_in_front = "SINGLE_ARROW", True
-    joint.empty_display_size = 0.5 * max(body.dimensions) or 0.5 / metres_per_unit(scene)
+    joint.empty_display_size = 0.5 * max(body.dimensions[:]) or 0.5 / metres_per_unit(scene)
     joint.location = matrices[body].translation if location is None else Vector(location)
-    direction = matrices[body].to_3x3().col["XYZ".index(axis)] if isinstance(axis, str) else Vector(axis)
+    direction = axes(matrices[body])["XYZ".index(axis)] if isinstance(axis, str) else Vector(axis)
     joint.rotation_euler = Vector((0, 0, 1)).rotation_difference(direction).to_euler()
     if base:  # so that it rides along, on screen and when the rig is moved
         joint.parent, joint.matrix_parent_inverse = base, matrices[base].inverted_safe()

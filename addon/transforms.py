@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator, Sequence
+from typing import Any, cast
 
 import bpy
 from mathutils import Matrix, Quaternion, Vector
@@ -49,14 +50,22 @@ def still_matrix(obj: bpy.types.Object) -> Matrix | None:
     return matrix
 
 
+def axes(matrix: Matrix) -> list[Vector]:
+    """Where the matrix takes the X, Y and Z axes."""
+    columns: Any = matrix.to_3x3().col
+    return list(columns)
+
+
 def rigid_part(matrix: Matrix) -> Matrix:
     """The frame with the matrix's origin and Z axis. Scale, shear and a mirrored X are left out."""
-    linear = matrix.to_3x3()
-    z = linear.col[2].normalized()
-    x = Vector(linear.col[1].cross(z)).normalized()
+    _, y, z = axes(matrix)
+    z = z.normalized()
+    x = cast(Vector, y.cross(z)).normalized()
     if x.length_squared == 0.0:
-        return Matrix.Translation(matrix.translation)
-    return Matrix.LocRotScale(matrix.translation, Matrix((x, z.cross(x), z)).transposed(), None)
+        return Matrix.Translation(matrix.translation[:])
+    return Matrix.LocRotScale(
+        matrix.translation[:], Matrix((x[:], cast(Vector, z.cross(x))[:], z[:])).transposed(), None
+    )
 
 
 def stretch_part(matrix: Matrix) -> Matrix:

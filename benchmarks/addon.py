@@ -77,7 +77,8 @@ def keys() -> dict[str, str]:
 
     inserting = _seconds(insert)
     return {
-        "Keys for 1,000 bodies × 250 frames": f"{baking:.1f} s; `keyframe_insert` takes {inserting:.1f} s ({inserting / baking:.1f}×)"
+        "Keys for 1,000 bodies × 250 frames": f"{baking:.1f} s",
+        "The same by `keyframe_insert`": f"{inserting:.1f} s ({inserting / baking:.1f}×)",
     }
 
 

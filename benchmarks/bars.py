@@ -4,9 +4,10 @@ from __future__ import annotations
 
 from typing import Any
 
-_CHAIN = {"gap_pct": (0, 0.1), "energy_lost_pct": (-2, 2)}
-_STACK = {"sink_mm": (-5, 5), "drift_mm": (0, 5)}
-BARS: dict[str, dict[str, tuple[float, float]]] = {
+Bar = dict[str, tuple[float, float]]
+_CHAIN: Bar = {"gap_pct": (0, 0.1), "energy_lost_pct": (-2, 2)}
+_STACK: Bar = {"sink_mm": (-5, 5), "drift_mm": (0, 5)}
+BARS: dict[str, Bar] = {
     "heavy_chain": _CHAIN,
     "heavy_chain_100t": _CHAIN,
     "heavy_on_light": _STACK,

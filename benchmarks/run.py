@@ -32,9 +32,8 @@ def _blender_cell(scene: str, settings: dict[str, Any] | None, ours: float) -> s
 
 
 def _scene_table(scenes: list[str]) -> bool:
-    print(
-        "| Scene | Drawbar's accuracy | Drawbar, ms | Blender's default, ms | Blender tuned, ms |\n|---|---|---|---|---|"
-    )
+    print("| Scene | Drawbar's accuracy | Drawbar, ms | Blender's default, ms | Blender tuned, ms |")
+    print("|---|---|---|---|---|")
     all_met = True
     for scene in scenes:
         ours = _result("peer_drawbar.py", scene)

@@ -191,7 +191,7 @@ def test_a_failure_half_way_keeps_the_last_good_frame_and_names_its_cause():
     before = authored_state()
     assert position_at(falling, 25) == approx(position_at(falling, 13), abs=0.03)
     assert "Pin: the range runs from" in str(api.check()[0])
-    with pytest.raises(api.ModelError, match="stopped on frame 1[23]"):
+    with pytest.raises(api.ModelError, match=r"stopped on frame 1[23]"):
         api.bake()
     assert authored_state() == before
 

@@ -37,7 +37,7 @@ class DRAWBAR_OT_joint_add(DrawbarOperator):
         selected = context.selected_objects
         base = context.active_object if len(selected) == 2 else None
         body = next(obj for obj in selected if obj != base)
-        location = context.scene.cursor.location if self.pivot == "CURSOR" else None
+        location = context.scene.cursor.location[:] if self.pivot == "CURSOR" else None
         joint = rigging.add_joint(self.type, body, base, location=location, axis=self.axis)
         for obj in selected:
             obj.select_set(False)

@@ -90,7 +90,8 @@ class Body:
                 shape._check(check)
                 check.require(
                     shape._can_be_dynamic or self.motion != Motion.DYNAMIC,
-                    "a dynamic body cannot have a plane or a triangle mesh. Use a convex hull, or make the body static.",
+                    "a dynamic body cannot have a plane or a triangle mesh. "
+                    "Use a convex hull, or make the body static.",
                 )
         if self.mass is not None:
             check.number("mass", self.mass, MIN_MASS, MAX_MASS, "kg")
@@ -98,10 +99,10 @@ class Body:
             check.vector("centre of mass", self.center_of_mass, -MAX_COORDINATE, MAX_COORDINATE, "m")
         if self.inertia is not None:
             _check_inertia(check, self.inertia)
-        if self.motion == Motion.DYNAMIC and self.mass is None and len(check.problems) == known:
-            if check.require(self.shapes, "it has neither a shape nor a mass. Give it one of them."):
-                mass = sum(shape._solid().volume * shape.material.density for shape in self.shapes)
-                check.number("the mass of its shapes", mass, MIN_MASS, MAX_MASS, "kg")
+        needs_mass = self.motion == Motion.DYNAMIC and self.mass is None and len(check.problems) == known
+        if needs_mass and check.require(self.shapes, "it has neither a shape nor a mass. Give it one of them."):
+            mass = sum(shape._solid().volume * shape.material.density for shape in self.shapes)
+            check.number("the mass of its shapes", mass, MIN_MASS, MAX_MASS, "kg")
 
 
 def _tensor(inertia: ArrayLike) -> np.ndarray:

@@ -51,7 +51,7 @@ def test_a_locked_column_carries_a_heavy_top():
     ]
     locks = [
         Lock(body=block, base=base, position=(0, 0, 0.2 * level))
-        for level, (base, block) in enumerate(zip([None, *blocks], blocks))
+        for level, (base, block) in enumerate(zip([None, *blocks], blocks, strict=False))
     ]
     simulation = run(10, *blocks, joints=locks)
     assert simulation.body(blocks[-1]).position == approx((0, 0, 2.1), abs=1e-4)
@@ -192,7 +192,9 @@ def test_a_chain_holds_when_its_load_is_snatched(load):
     weight = box((0.3, 0.3, 0.3), mass=load, position=(0, 0, -0.4))
     bodies = [*links, weight]
     pins = [(0.25 * (index % 2), 0, -0.02 * index + 0.01) for index in range(11)]
-    joints = [Ball(body=body, base=base, position=pin) for body, base, pin in zip(bodies, [None, *links], pins)]
+    joints = [
+        Ball(body=body, base=base, position=pin) for body, base, pin in zip(bodies, [None, *links], pins, strict=True)
+    ]
     for body in bodies:
         body.shapes[0].groups = ("chain",)
     simulation = run(0, *bodies, joints=joints, disabled_pairs=[("chain", "chain")])

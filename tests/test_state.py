@@ -79,7 +79,7 @@ def test_a_result_that_is_not_finite_stops_the_run_and_names_the_body():
     last_good = simulation.poses()
     # No checked input is known to overflow, so the state is spoiled directly.
     simulation._world.bodies["last_velocity"][1] = math.nan
-    with pytest.raises(SimulationError, match="Victim: its motion stopped being finite at 0.100 s"):
+    with pytest.raises(SimulationError, match=r"Victim: its motion stopped being finite at 0\.100 s"):
         simulation.step()
     assert (simulation.poses() == last_good).all()
 

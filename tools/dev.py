@@ -4,6 +4,7 @@
 from __future__ import annotations
 
 import argparse
+import shutil
 import tempfile
 from pathlib import Path
 
@@ -38,8 +39,10 @@ def lint(_: argparse.Namespace) -> None:
     # mypy names a package after its folder, and a checkout's folder may be called anything.
     with tempfile.TemporaryDirectory() as folder:
         extension.copy_sources(Path(folder) / "drawbar")
+        for scripts in ("tools", "benchmarks"):
+            shutil.copytree(ROOT / scripts, Path(folder) / scripts)
         options = ("--config-file", ROOT / "pyproject.toml", "--cache-dir", ROOT / ".mypy_cache")
-        run(python, "-m", "mypy", *options, "drawbar", ROOT / "tools", ROOT / "benchmarks", cwd=Path(folder))
+        run(python, "-m", "mypy", *options, "drawbar", "tools", "benchmarks", cwd=Path(folder))
 
 
 def build(_: argparse.Namespace) -> None:

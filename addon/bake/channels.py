@@ -83,17 +83,18 @@ def _axis_angles(rotations: np.ndarray, first: Any) -> np.ndarray:
 def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str, np.ndarray]:
     if obj.rotation_mode == "AXIS_ANGLE":
         return "rotation_axis_angle", _axis_angles(rotations, obj.rotation_axis_angle)
-    is_quaternion = obj.rotation_mode == "QUATERNION"
+    mode: Any = obj.rotation_mode
+    is_quaternion = mode == "QUATERNION"
     delta = (
         obj.delta_rotation_quaternion.normalized()
         if is_quaternion
-        else Euler(obj.delta_rotation_euler, obj.rotation_mode).to_quaternion()
-    )  # type: ignore[arg-type]
+        else Euler(obj.delta_rotation_euler[:], mode).to_quaternion()
+    )
     if delta != Quaternion():
         rotations = poses.multiply(np.array(delta.inverted()), rotations)
     if is_quaternion:
         return "rotation_quaternion", _continuous(rotations, obj.rotation_quaternion)
-    return "rotation_euler", _euler_angles(rotations, Euler(obj.rotation_euler, obj.rotation_mode))  # type: ignore[arg-type]
+    return "rotation_euler", _euler_angles(rotations, Euler(obj.rotation_euler[:], mode))
 
 
 def _blends_its_action(obj: bpy.types.Object) -> bool:
@@ -116,7 +117,7 @@ class KeyPlanner:
         turns = {obj: self._cache.turns_between(self._frames, member) for obj, member in self._members.items()}
         for obj, simulated in self._simulated.items():
             # Keys are relative to the parent, so they must undo its turning too.
-            parts = _parts_for(sum(turns[link] for link in lineage(obj) if link in turns))
+            parts = _parts_for(np.sum([turns[link] for link in lineage(obj) if link in turns], 0))
             keys = self._keys(simulated, parts)
             if "rotation_euler" in keys.channels or "rotation_axis_angle" in keys.channels or obj.parent:
                 keys = self._refined(keys, parts)

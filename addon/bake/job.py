@@ -112,7 +112,8 @@ def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
         messages.append("the bake has muted its constraints and transform drivers. Clearing switches them on again.")
     if keys.fastest_turn > math.pi:
         messages.append(
-            f"it turns up to {math.degrees(keys.fastest_turn):.0f}° a frame. It has keys between frames, but an exporter "
+            f"it turns up to {math.degrees(keys.fastest_turn):.0f}° a frame. "
+            "It has keys between frames, but an exporter "
             "that samples once a frame will turn it the wrong way. Export with more samples, or with sampling off."
         )
     return [Problem(keys.simulated.obj.name, message, is_error=False) for message in messages]

@@ -145,7 +145,7 @@ def discard(objects: list[bpy.types.Object]) -> None:
         getattr(obj.constraints.get(BAKE_CONSTRAINT), "target", None) for obj in bpy.data.objects if obj.users_scene
     )
     in_use = {link for target in targets if target for link in (target, target.parent)}
-    helpers = [obj for obj in bpy.data.objects if _HELPER_MARK in obj and obj.is_editable and obj not in in_use]
+    helpers = [obj for obj in bpy.data.objects if obj.get(_HELPER_MARK) and obj.is_editable and obj not in in_use]
     actions.update(helper.animation_data.action for helper in helpers if helper.animation_data)
     bpy.data.batch_remove(helpers)
     bpy.data.batch_remove([action for action in actions if action and not action.users])

@@ -46,12 +46,12 @@ class Workshop:
         self.collection = bpy.data.collections.new(example.title)
         scene.collection.children.link(self.collection)
 
-    def point(self, metres: Point) -> Vector:
-        return Vector(metres) * self.units_per_metre
+    def point(self, metres: Point) -> Point:
+        return [part * self.units_per_metre for part in metres]
 
     def material(self, name: str, color: Point, *, metallic: float = 0.0, roughness: float = 0.7) -> bpy.types.Material:
         material = bpy.data.materials.new(name)
-        material.diffuse_color = (*color, 1)
+        material.diffuse_color = (*color, 1)  # type: ignore[assignment]
         shader = next(node for node in _node_tree(material).nodes if node.type == "BSDF_PRINCIPLED")
         for socket, value in (("Base Color", (*color, 1)), ("Metallic", metallic), ("Roughness", roughness)):
             shader.inputs[socket].default_value = value
@@ -104,7 +104,7 @@ def add_box(geometry: Any, size: Point, centre: Point = (0, 0, 0)) -> None:
 
 def add_rod(geometry: Any, start: Point, end: Point, radius: float, segments: int = 8) -> None:
     span = Vector(end) - Vector(start)
-    matrix = Matrix.LocRotScale(Vector(start) + span / 2, span.to_track_quat("Z", "Y"), None)
+    matrix = Matrix.LocRotScale((Vector(start) + span / 2)[:], span.to_track_quat("Z", "Y"), None)
     bmesh.ops.create_cone(
         geometry, cap_ends=True, segments=segments, radius1=radius, radius2=radius, depth=span.length, matrix=matrix
     )

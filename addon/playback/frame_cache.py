@@ -27,7 +27,8 @@ def size_problems(rig: Rig, last_frame: float) -> list[Problem]:
         return []
     message = (
         f"{steps:,} steps of {len(rig.simulated):,} bodies need {size / 2**30:,.1f} GiB; the limits are "
-        f"{MAX_STEPS:,} steps and {MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or take fewer steps per second."
+        f"{MAX_STEPS:,} steps and {MAX_CACHE_BYTES // 2**30} GiB. "
+        "Shorten the frame range, or take fewer steps per second."
     )
     return [Problem(rig.scene.name, message)]
 

@@ -15,7 +15,10 @@ from . import compiling
 from .display import detach
 from .player import Player, all_players, forget_players, player_of
 
-UNLOCKED_RENDER = "A render without Lock Interface shows only frames that were already played. Turn on Render > Lock Interface, or bake."
+UNLOCKED_RENDER = (
+    "A render without Lock Interface shows only frames that were already played. "
+    "Turn on Render > Lock Interface, or bake."
+)
 # Edits come in bursts, so catching up waits for a pause, and then works in slices between redraws.
 _PAUSE_SECONDS = 0.2
 _SLICE_SECONDS = 0.1

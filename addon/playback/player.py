@@ -130,7 +130,7 @@ class Player:
             if simulated.has_animated_scale:
                 scale = simulated.obj.evaluated_get(depsgraph).scale
                 matrix @= Matrix.Diagonal(
-                    [now / first for now, first in zip(scale, simulated.start_scale, strict=True)]
+                    [now / first for now, first in zip(scale[:], simulated.start_scale[:], strict=True)]
                 ).to_4x4()
             yield matrix
 

@@ -15,7 +15,7 @@ from ..animation import POSE_PATHS, is_animated
 from ..dependencies import all_pose_inputs, pose_inputs, poses_read_by_drivers
 from ..properties import body_settings, is_baked, is_body
 from ..sampling import POSE, Source
-from ..transforms import lineage, moves_in_parent, own_constraints, pose_in_si, rigid_part, stretch_part
+from ..transforms import axes, lineage, moves_in_parent, own_constraints, pose_in_si, rigid_part, stretch_part
 from .rig import Rig, SimulatedObject
 from .shapes import translate_shapes
 from .start import Start
@@ -68,7 +68,7 @@ class _Followers:
 def _make_body(rig: Rig, start: Start, obj: bpy.types.Object) -> Body:
     settings, matrix, metres = body_settings(obj), start.matrices[obj], rig.metres_per_unit
     body = Body(name=obj.name, motion=Motion(settings.motion))
-    if not np.isfinite(matrix).all() or min(axis.length for axis in matrix.to_3x3().col) == 0:
+    if not np.isfinite(np.array(matrix)).all() or min(axis.length for axis in axes(matrix)) == 0:
         rig.fail(obj, "its scale is zero, or its transform is not a number. Correct it, or its parent's.")
         start.matrices[obj] = Matrix.Identity(4)
         return body

@@ -67,5 +67,6 @@ class Rig:
         if names := sorted(obj.name for obj in inputs if obj in self.simulated):
             self.fail(
                 block,
-                f"a driver or constraint makes it depend on the simulated {names[0]}. Use a joint, or parent it instead.",
+                f"a driver or constraint makes it depend on the simulated {names[0]}. "
+                "Use a joint, or parent it instead.",
             )

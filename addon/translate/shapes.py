@@ -7,7 +7,7 @@ from dataclasses import replace
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Quaternion, Vector
+from mathutils import Matrix, Quaternion
 
 from ...solver import Material, Shape
 from ...solver.collision.hull import convex_hull
@@ -78,10 +78,11 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object) -> list[Shap
             if kind == "CONVEX_HULL" and _is_hollow(points, mesh.triangles):
                 rig.warn(
                     obj,
-                    "its mesh is hollow or open, but collides and weighs as a filled convex hull. Add a shape per part, or choose Convex Hull to accept that.",
+                    "its mesh is hollow or open, but collides and weighs as a filled convex hull. "
+                    "Add a shape per part, or choose Convex Hull to accept that.",
                 )
         shape = fit(kind, points, mesh.triangles)
-        offset = Vector(shape.position) / rig.metres_per_unit
+        offset = [part / rig.metres_per_unit for part in shape.position]
         frame = rigid_part(to_body) @ Matrix.LocRotScale(offset, Quaternion(shape.orientation), None)
         position, orientation = pose_in_si(frame, rig.metres_per_unit)
         material = Material(density=settings.density, friction=settings.friction, restitution=settings.restitution)

@@ -62,7 +62,7 @@ def add_bodies_and_play():
     began = time.monotonic()
     yield from screenshot("body")
     yield from show_tab("SCENE")
-    yield from until(lambda: compiling.progress() > 0.1)
+    yield from until(lambda: compiling.progress() > 0.1, 120)
     yield from screenshot("compiling")
     desk.longest_stall = 0
     yield from over_view("SPACE")

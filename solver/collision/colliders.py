@@ -74,7 +74,7 @@ class ColliderBuilder:
     def geometry(self) -> Geometry:
         vertices = zeros(Vec3, self._vertex_count)
         vertices["lanes"] = np.concatenate(self._vertices)
-        return Geometry(vertices, np.concatenate(self._faces), np.concatenate(self._nodes))  # type: ignore[arg-type]
+        return Geometry(vertices, np.concatenate(self._faces), np.concatenate(self._nodes))
 
 
 def build_colliders(model: Model, bodies: Any) -> tuple[Any, Geometry]:

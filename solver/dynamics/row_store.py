@@ -50,7 +50,8 @@ class RowStore:
             self._reserve((contact_count, 2 * contact_count, row_count, 2 * row_count))
 
     def lasting_arrays(self) -> list[Any]:
-        return [array[:used] for array, used in zip(self.system, self.lasting, strict=True)]
+        arrays: tuple[Any, ...] = self.system
+        return [array[:used] for array, used in zip(arrays, self.lasting, strict=True)]
 
     def wrench(self, block_index: int, slot: int) -> np.ndarray:
         """A block's force on one of its bodies, and its torque about the end of that body's arm."""

@@ -53,7 +53,7 @@ def layout(item: Any) -> np.dtype:
 
 
 def zeros(item: type[_Item], count: int) -> Any:
-    return np.zeros(count, layout(item))
+    return np.zeros(count, layout(item))  # type: ignore[arg-type]
 
 
 def grown(array: Any, needed: int) -> Any:

@@ -74,7 +74,7 @@ def write(path: Path, content: bytes) -> None:
         path.parent.mkdir(parents=True, exist_ok=True)
         with tempfile.NamedTemporaryFile(dir=path.parent, suffix=".kernel", delete=False) as file:
             file.write(hashlib.sha256(content).digest() + content)
-        os.replace(file.name, path)
+        Path(file.name).replace(path)
     except OSError as error:
         warnings.warn(
             f"Cannot store compiled kernels in {path.parent} ({error.strerror}), so each run compiles them again. "
