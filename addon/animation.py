@@ -7,6 +7,8 @@ from typing import Any
 
 import bpy
 
+# The number of that interpolation. Those below it, too, ignore handles.
+LINEAR = 1
 ROTATION_PATHS = ("rotation_euler", "rotation_quaternion", "rotation_axis_angle")
 POSE_PATHS = ("location", *ROTATION_PATHS)
 DELTA_PATHS = ("delta_location", "delta_rotation_euler", "delta_rotation_quaternion", "delta_scale")
@@ -24,6 +26,10 @@ def ensure_channelbag(action: bpy.types.Action, slot: bpy.types.ActionSlot) -> A
     layer = action.layers[0] if action.layers else action.layers.new("Layer")
     strip: Any = layer.strips[0] if layer.strips else layer.strips.new(type="KEYFRAME")
     return strip.channelbag(slot, ensure=True)
+
+
+def find_slot(action: bpy.types.Action | None, handle: int) -> bpy.types.ActionSlot | None:
+    return next((slot for slot in action.slots if slot.handle == handle), None) if action else None
 
 
 def slot_curves(action: bpy.types.Action | None, slot: bpy.types.ActionSlot | None) -> list[bpy.types.FCurve]:

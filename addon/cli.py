@@ -41,7 +41,11 @@ def _parser() -> argparse.ArgumentParser:
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    options = _parser().parse_args(arguments)
+    words = list(sys.argv[1:] if arguments is None else arguments)
+    if "--frames" in words[:-1]:  # argparse would take a negative first frame for an option
+        place = words.index("--frames")
+        words[place : place + 2] = ["=".join(words[place : place + 2])]
+    options = _parser().parse_args(words)
     if find_spec("bpy") is None:
         sys.exit(
             "drawbar: this command needs Blender's bpy module, which exists for Python 3.11 and 3.13. "

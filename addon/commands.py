@@ -172,6 +172,9 @@ def run(options: Namespace) -> int:
     except DrawbarError as error:
         _print_problems(error.problems, sys.stderr)
         return 1
+    except OSError as error:
+        _print_problems([Problem(str(error.filename), f"{error.strerror}.")], sys.stderr)
+        return 1
     except KeyboardInterrupt:
         print("Cancelled.", file=sys.stderr)
         return 130

@@ -11,11 +11,32 @@ import re
 from functools import cache
 from typing import Any, NamedTuple
 
+import bmesh
 import bpy
 import numpy as np
 
-from .animation import POSE_PATHS, TRANSFORM_PATHS, action_curves, drivers, live_curves, strip_curves
-from .properties import body_settings, is_baked, is_body, is_joint, joint_settings, rig_objects, scene_settings
+from .animation import (
+    LINEAR,
+    POSE_PATHS,
+    TRANSFORM_PATHS,
+    action_curves,
+    drivers,
+    find_slot,
+    live_curves,
+    slot_curves,
+    strip_curves,
+)
+from .muting import muted_constraints, muted_drivers
+from .properties import (
+    bake_record,
+    body_settings,
+    is_baked,
+    is_body,
+    is_joint,
+    joint_settings,
+    rig_objects,
+    scene_settings,
+)
 from .timeline import Timeline
 from .transforms import own_constraints
 from .units import gravity_in_si, metres_per_unit
@@ -36,8 +57,21 @@ _IGNORED_BLOCKS = (
     bpy.types.Scene,
 )
 _EVALUATED_VALUE = re.compile(r"(^|\.)(matrix|dimensions|head|tail|frame_)[\w\[\]]*$")
-_KEY_FIELDS = (("co", 2), ("handle_left", 2), ("handle_right", 2), ("back", 1), ("amplitude", 1), ("period", 1))
+_KEY_SHAPE_LAYOUTS = (
+    *((field, 2, np.float32) for field in ("handle_left", "handle_right")),
+    *((field, 1, np.float32) for field in ("back", "amplitude", "period")),
+    ("easing", 1, np.int32),
+)
 _BONE_FIELDS = (*POSE_PATHS, "scale", "rotation_mode")
+_ATTRIBUTE_LAYOUTS = {
+    "FLOAT": ("value", 1, np.float32),
+    "INT": ("value", 1, np.int32),
+    "BOOLEAN": ("value", 1, np.bool_),
+    "FLOAT2": ("vector", 2, np.float32),
+    "FLOAT_VECTOR": ("vector", 3, np.float32),
+    "FLOAT_COLOR": ("color", 4, np.float32),
+    "BYTE_COLOR": ("color", 4, np.float32),
+}
 _MAX_DEPTH = 6
 
 
@@ -94,10 +128,11 @@ class _Hasher:
             self.blocks.append(block)
         self.values.append(None if block is None else self._numbers[block])
 
-    def add_array(self, items: Any, field: str, width: int, dtype: type) -> None:
+    def add_array(self, items: Any, field: str, width: int, dtype: type) -> np.ndarray:
         array: Any = np.empty(len(items) * width, dtype)
         items.foreach_get(field, array)
         self._hash.update(array)
+        return array
 
     def add_values(self, struct: Any, names: tuple[str, ...]) -> None:
         animated = self._animated.get(struct.as_pointer(), {}) if self._animated else {}
@@ -129,13 +164,15 @@ class _Hasher:
 
     def add_curve(self, curve: bpy.types.FCurve) -> None:
         self.values += (curve.data_path, curve.array_index, curve.mute, curve.extrapolation)
-        for field, width in _KEY_FIELDS:
-            self.add_array(curve.keyframe_points, field, width, np.float32)
-        for field in ("interpolation", "easing"):
-            self.add_array(curve.keyframe_points, field, 1, np.int32)
+        self.add_array(curve.keyframe_points, "co", 2, np.float32)
+        if (self.add_array(curve.keyframe_points, "interpolation", 1, np.int32) > LINEAR).any():
+            for layout in _KEY_SHAPE_LAYOUTS:
+                self.add_array(curve.keyframe_points, *layout)
         self.add_array(curve.sampled_points, "co", 2, np.float32)
         for modifier in curve.modifiers:
             self.add_struct(modifier)
+        if curve.driver:
+            self._add_driver(curve.driver)
 
     def _add_driver(self, driver: bpy.types.Driver) -> None:
         self.values += (driver.type, driver.expression)
@@ -168,12 +205,9 @@ class _Hasher:
                 if isinstance(owner, bpy.types.bpy_struct):
                     fields = self._animated.setdefault(owner.as_pointer(), {})
                     fields.setdefault(match[2] or match[3], set()).add(curve.array_index)
-        ignored = _IGNORED_CURVES + (POSE_PATHS if isinstance(block, bpy.types.Object) and is_baked(block) else ())
         for curve in (*action_curves(block), *strip_curves(block), *drivers(block)):
-            if not curve.data_path.startswith(ignored):
+            if not curve.data_path.startswith(_IGNORED_CURVES):
                 self.add_curve(curve)
-                if curve.driver:
-                    self._add_driver(curve.driver)
         data = block.animation_data
         if data.nla_tracks:
             self.add_values(data, ("use_nla", "action_influence", "action_blend_type", "action_extrapolation"))
@@ -190,6 +224,38 @@ class _Hasher:
                 elif name not in animated:
                     self.values.append(_plain(value))
 
+    def _add_what_the_bake_hides(self, obj: bpy.types.Object) -> None:
+        record = bake_record(obj)
+        self.add_values(record, POSE_PATHS)
+        for curve in (
+            *slot_curves(record.original_action, find_slot(record.original_action, record.original_slot)),
+            *muted_drivers(obj),
+        ):
+            if not curve.data_path.startswith(_IGNORED_CURVES):
+                self.add_curve(curve)
+        for constraint in muted_constraints(obj):
+            self.add_struct(constraint)
+
+    def _add_modifier_inputs(self, mesh: Any, has_weights: bool) -> None:
+        """Creases, weights and the like, which matter only through modifiers."""
+        if mesh.is_editmode:
+            return
+        for attribute in mesh.attributes:
+            if not attribute.name.startswith(".") and attribute.data_type in _ATTRIBUTE_LAYOUTS:
+                self.add_array(attribute.data, *_ATTRIBUTE_LAYOUTS[attribute.data_type])
+        if has_weights:
+            self.values.append([(member.group, member.weight) for vertex in mesh.vertices for member in vertex.groups])
+
+    def _add_mesh(self, mesh: Any) -> None:
+        self.refer_to(mesh.shape_keys)
+        if mesh.is_editmode:
+            edited: Any = bmesh.from_edit_mesh(mesh)
+            self._hash.update(np.array([vertex.co[:] for vertex in edited.verts], np.float32))
+            self._hash.update(np.array([vertex.index for face in edited.faces for vertex in face.verts], np.int32))
+        elif mesh.vertices:
+            self.add_array(mesh.attributes["position"].data, "vector", 3, np.float32)
+            self.add_array(mesh.loops, "vertex_index", 1, np.int32)
+
     def _add_object(self, obj: bpy.types.Object) -> None:
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
@@ -199,10 +265,17 @@ class _Hasher:
             self.add_values(obj, ("parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse"))
         for constraint in own_constraints(obj):
             self.add_struct(constraint)
+        if is_baked(obj):
+            self._add_what_the_bake_hides(obj)
         for modifier in obj.modifiers:
             self._add_modifier(modifier)
+        if obj.modifiers and isinstance(obj.data, bpy.types.Mesh):
+            self._add_modifier_inputs(obj.data, bool(obj.vertex_groups))
+        if obj.show_only_shape_key:
+            self.values.append(obj.active_shape_key_index)
         for bone in obj.pose.bones if obj.pose else ():
             self.add_values(bone, _BONE_FIELDS)
+            self.values += (_plain(bone.bone.matrix_local), bone.bone.length)
             for constraint in bone.constraints:
                 self.add_struct(constraint)
         if is_body(obj):
@@ -215,15 +288,10 @@ class _Hasher:
         if isinstance(block, bpy.types.Object):
             self._add_object(block)
         elif isinstance(block, bpy.types.Mesh):
-            self.refer_to(block.shape_keys)
-            self.values += (len(block.vertices), len(block.polygons))
-            if block.vertices and not block.is_editmode:
-                positions: Any = block.attributes["position"]
-                self.add_array(positions.data, "vector", 3, np.float32)
-                self.add_array(block.loops, "vertex_index", 1, np.int32)
+            self._add_mesh(block)
         elif isinstance(block, bpy.types.Key):
             for key in block.key_blocks:
-                self.add_values(key, ("value", "mute"))
+                self.add_values(key, ("value", "mute", "vertex_group"))
                 self.add_array(key.data, "co", 3, np.float32)
         elif not isinstance(block, _IGNORED_BLOCKS):
             self.add_struct(block)

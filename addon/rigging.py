@@ -52,7 +52,9 @@ def _prepare_scene(obj: bpy.types.Object) -> None:
 def _guess_motion(obj: bpy.types.Object) -> str:
     if any(map(moves_in_parent, lineage(obj))) and not is_baked(obj):
         return "KINEMATIC"
-    size = np.ptp(np.array(obj.bound_box), axis=0)
+    is_generated = obj.modifiers or obj.type in GEOMETRY_TYPES - {"MESH"}
+    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) if is_generated else obj
+    size = np.ptp(np.array(shown.bound_box), axis=0)
     return "STATIC" if size.max() > 0 and size.min() <= 1e-6 * size.max() else "DYNAMIC"
 
 

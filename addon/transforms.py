@@ -8,7 +8,9 @@ from typing import Any, cast
 import bpy
 from mathutils import Matrix, Quaternion, Vector
 
-from .animation import TRANSFORM_PATHS, is_animated
+from .animation import TRANSFORM_PATHS, find_slot, is_animated, slot_curves
+from .properties import bake_record, has_baked_keys
+from .rest_pose import rest_basis
 
 PLAYBACK_CONSTRAINT = "Drawbar Playback"
 BAKE_CONSTRAINT = "Drawbar Bake"
@@ -38,13 +40,25 @@ def moves_in_parent(obj: bpy.types.Object) -> bool:
     return is_animated(obj, TRANSFORM_PATHS) or bool(own_constraints(obj)) or not has_plain_parent(obj)
 
 
+def _is_still_under_bake(obj: bpy.types.Object) -> bool:
+    if not has_baked_keys(obj):
+        return False
+    record = bake_record(obj)
+    original = slot_curves(record.original_action, find_slot(record.original_action, record.original_slot))
+    is_keyed = any(curve.data_path in TRANSFORM_PATHS for curve in original)
+    return not (is_keyed or record.muted or is_animated(obj, "scale"))
+
+
 def still_matrix(obj: bpy.types.Object) -> Matrix | None:
     """The authored world matrix, or None if it takes an evaluation to know it."""
     matrix = Matrix.Identity(4)
     for link in lineage(obj):
-        if moves_in_parent(link):
+        if _is_still_under_bake(link):
+            matrix = rest_basis(link) @ matrix
+        elif moves_in_parent(link):
             return None
-        matrix = link.matrix_basis @ matrix
+        else:
+            matrix = link.matrix_basis @ matrix
         if link.parent:
             matrix = link.matrix_parent_inverse @ matrix
     return matrix

@@ -414,3 +414,42 @@ def test_renders_with_motion_blur_match_the_bake(scene, tmp_path):
     assert np.abs(sharp - baked).sum() > 0.3 * baked.sum()
     for unbaked in (still, pixels(tmp_path / "frame4.png")):
         assert np.abs(unbaked - baked).sum() < 0.05 * baked.sum()
+
+
+def test_edits_to_weights_creases_and_pinned_shape_keys_are_noticed():
+    ground, obj = floor(), falling_cube(location=(0, 0, 3))
+    group = ground.vertex_groups.new()
+    ground.modifiers.new("Lift", "DISPLACE").vertex_group = group.name
+    for weight in (0.2, 1):
+        group.add(range(4), weight, "REPLACE")
+        assert position_at(obj, 25)[2] == approx(0.5 + weight / 2, abs=1e-3)
+    ground.shape_key_add()
+    raised = ground.shape_key_add()
+    raised.value = 0
+    for point in raised.data:
+        point.co.z += 1
+    assert position_at(obj, 25)[2] == approx(1, abs=1e-3)
+    ground.active_shape_key_index, ground.show_only_shape_key = 1, True
+    assert position_at(obj, 25)[2] == approx(2, abs=1e-3)
+    obj.modifiers.new("Smooth", "SUBSURF")
+    creases = obj.data.edge_creases_ensure()
+    assert position_at(obj, 25)[2] < 1.95
+    creases.data.foreach_set("value", [1.0] * 12)
+    obj.data.update()
+    assert position_at(obj, 25)[2] == approx(2, abs=1e-3)
+
+
+def test_a_closed_room_holds_what_starts_inside_it():
+    api.add_body(cube("Room", (0, 0, 5), scale=(10, 10, 10)), "STATIC")
+    assert position_at(falling_cube(location=(1, 2, 2)), 25)[2] == approx(0.5, abs=1e-3)
+
+
+@pytest.mark.parametrize("mirror", [1, -1])
+def test_a_mirrored_rig_moves_as_its_mirror_image(mirror):
+    root, arm = empty(), cube(location=(1, 0, 0))
+    joint = api.add_joint("HINGE", arm, location=(0, 0, 0), axis="Y")
+    limits = joint.drawbar.joint.range
+    limits.enabled, limits.lower_angle, limits.upper_angle = True, 0, 0.5
+    arm.parent = joint.parent = root
+    root.scale.x = mirror
+    assert position_at(arm, 25) == approx((mirror * math.cos(0.5), 0, -math.sin(0.5)), abs=1e-3)

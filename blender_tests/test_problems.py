@@ -225,3 +225,58 @@ def test_files_store_their_format_version(tmp_path):
     cube().drawbar.body.enabled = True
     scene = save_and_reopen(tmp_path / "scene.blend")
     assert (scene.drawbar.format_version, scene.objects[0].drawbar.format_version) == (1, 1)
+
+
+def deforming():
+    obj = body()
+    obj.shape_key_add()
+    raised = obj.shape_key_add()
+    raised.data[0].co.z += 1
+    key(raised, "value", {1: 0, 25: 1})
+
+
+def with_an_animated_part():
+    root = empty("Part")
+    key(cube("Arm", parent=root), "location", {1: (0, 0, 0), 9: (1, 0, 0)})
+    api.add_body(root, "KINEMATIC")
+
+
+def under_a_growing_parent():
+    obj = cube("Part", parent=empty())
+    key(obj.parent, "scale", {1: (1, 1, 1), 9: (2, 2, 2)})
+    api.add_body(obj)
+
+
+def with_instances():
+    obj = body()
+    bpy.ops.node.new_geometry_nodes_modifier()
+    nodes, links = obj.modifiers[0].node_group.nodes, obj.modifiers[0].node_group.links
+    instance, join = nodes.new("GeometryNodeGeometryToInstance"), nodes.new("GeometryNodeJoinGeometry")
+    links.new(nodes["Group Input"].outputs[0], instance.inputs[0])
+    for output in (instance.outputs[0], nodes["Group Input"].outputs[0]):
+        links.new(output, join.inputs[0])
+    links.new(join.outputs[0], nodes["Group Output"].inputs[0])
+
+
+def in_a_background_scene():
+    obj = body()
+    background = bpy.context.scene.background_set = bpy.data.scenes.new("Part")
+    background.collection.objects.link(obj)
+    bpy.context.scene.collection.objects.unlink(obj)
+
+
+@pytest.mark.parametrize(
+    ("build", "words"),
+    [
+        (deforming, "mesh deforms"),
+        (with_an_animated_part, "Arm is animated"),
+        (under_a_growing_parent, "keep their first size"),
+        (with_instances, "Realize Instances"),
+        (in_a_background_scene, "not simulated"),
+    ],
+)
+def test_what_is_on_screen_but_not_simulated_gets_a_warning(build, words):
+    build()
+    (warning,) = api.check()
+    assert (warning.subject, warning.is_error) == ("Part", False)
+    assert words in warning.message

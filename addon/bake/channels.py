@@ -34,7 +34,9 @@ class Keys:
     channels: dict[str, np.ndarray]
     # The channels hold the world pose of a helper object, because the object's own cannot hold it.
     needs_helper: bool
-    fastest_turn: float
+    fastest_turn: float = 0.0
+    # For a helper: the object's animated scale over its first one.
+    growth: np.ndarray | None = None
 
 
 def _subdivide(frames: np.ndarray, parts: np.ndarray) -> np.ndarray:
@@ -122,6 +124,8 @@ class KeyPlanner:
             if "rotation_euler" in keys.channels or "rotation_axis_angle" in keys.channels or obj.parent:
                 keys = self._refined(keys, parts)
             keys.fastest_turn = float(turns[obj].max(initial=0))
+            if keys.needs_helper and simulated.has_animated_scale:
+                keys.growth = self._sample_scale(obj, keys.frames) / simulated.start_scale[:]
             yield keys
 
     def _refined(self, keys: Keys, parts: np.ndarray) -> Keys:
@@ -143,7 +147,7 @@ class KeyPlanner:
         else:
             path, rotation = _rotation_channel(obj, local[:, 3:])
             channels = {"location": local[:, :3] - obj.delta_location, path: rotation}
-        return Keys(simulated, frames, channels, local is None, 0.0)
+        return Keys(simulated, frames, channels, local is None)
 
     def _local_poses(self, simulated: SimulatedObject, frames: np.ndarray, world: np.ndarray) -> np.ndarray | None:
         """Poses in the parent's space that give these world poses at the authored scale, if there are any."""
@@ -191,6 +195,10 @@ class KeyPlanner:
             @ np.array(self._simulated[carrier].stretch)
             @ relative
         )
+
+    def _sample_scale(self, obj: bpy.types.Object, frames: np.ndarray) -> np.ndarray:
+        with sampler(self._cache.rig.scene, self._cache.rig.blocks, [(obj, POSE)]) as evaluate:
+            return np.array([obj.evaluated_get(evaluate(frame)).scale[:] for frame in frames.tolist()])
 
     def _sample(self, obj: bpy.types.Object, carrier: bpy.types.Object | None, frames: np.ndarray) -> np.ndarray:
         """The object's authored matrices relative to the carrier."""

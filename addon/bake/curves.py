@@ -9,13 +9,13 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ..animation import POSE_PATHS
+from ..animation import LINEAR, POSE_PATHS
 from ..fingerprint import curve_digest
 
 # Stored on a baked action: the keys as they were baked, and the hash of each other curve at that time.
 _BAKED_KEYS = "drawbar_baked_keys"
 _OTHER_CURVES = "drawbar_other_curves"
-_LINEAR = 1
+_FEW_KEYS = 4
 _KEY_FIELDS = (
     "co",
     "interpolation",
@@ -42,7 +42,7 @@ def write_curves(action: bpy.types.Action, bag: Any, frames: np.ndarray, channel
         bag.fcurves.remove(curve)
     action[_OTHER_CURVES] = json.dumps({_name(curve): curve_digest(curve) for curve in bag.fcurves})
     group = bag.groups.get(_GROUP) or bag.groups.new(_GROUP)
-    points, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), _LINEAR, np.int32)
+    points, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), LINEAR, np.int32)
     points[:, 0] = frames
     for path, values in channels.items():
         for index in range(values.shape[1]):
@@ -120,6 +120,8 @@ def keep_user_edits(action: bpy.types.Action, bag: Any, original_bag: Callable[[
             original_bag().fcurves.remove(curve)
     # Keying a property keys all its components, also those that happen to equal the bake.
     edited = {(curve.data_path, frame) for curve in pose_curves for frame in _edited_frames(action, curve)}
+    if len({frame for _, frame in edited}) > max(_FEW_KEYS, len(action[_BAKED_KEYS]["frames"]) // 2):
+        return  # the bake itself was moved or scaled, and goes with it
     for curve in pose_curves if edited else ():
         if keys := [key for key in curve.keyframe_points if (curve.data_path, key.co.x) in edited]:
             original = _ensure_curve(original_bag(), curve)

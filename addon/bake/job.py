@@ -64,6 +64,7 @@ def _refresh(scene: bpy.types.Scene) -> None:
 def _lift_all(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     if problems := version_problems(scene):
         raise ModelError(problems)
+    player_of(scene).absorb_baked_edits()
     baked = list(filter(is_baked, scene.objects))
     for obj in baked:
         lift(obj)
@@ -94,6 +95,9 @@ def _check(player: Player, first: int, last: int) -> None:
                 )
             ]
         )
+    if last < scene.frame_start:
+        message = f"frames {first} to {last} end before its first frame, {scene.frame_start}. Bake later ones."
+        raise ModelError([Problem(scene.name, message)])
     if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
         raise ModelError(errors)
     if not rig or not rig.simulated:
@@ -165,7 +169,7 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
         record.frame_start, record.frame_end = first, last
         record.fingerprint = _stamp(scene, fingerprint(scene).digest)
         simulated = cache.steps * cache.rig.model.step
-        return BakeResult(first, last, len(planned), simulated, cache.solve_seconds, (*cache.rig.problems, *notes))
+        return BakeResult(first, last, len(planned), simulated, cache.solve_seconds, (*player.problems, *notes))
     finally:
         for obj in lifted:
             put_back(obj)

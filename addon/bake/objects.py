@@ -6,22 +6,20 @@ animation. A bake can be lifted and put back, so that a failed new bake loses no
 
 from __future__ import annotations
 
-import json
 from typing import Any
 
 import bpy
+import numpy as np
 
-from ..animation import POSE_PATHS, channelbag, drivers, ensure_channelbag
+from ..animation import channelbag, ensure_channelbag, find_slot
+from ..muting import muted_constraints, muted_drivers, note_what_to_mute
 from ..properties import bake_record, object_settings
-from ..transforms import BAKE_CONSTRAINT, own_constraints
+from ..rest_pose import restore_rest_pose, store_rest_pose
+from ..transforms import BAKE_CONSTRAINT
 from .channels import Keys
 from .curves import keep_user_edits, write_curves
 
 _HELPER_MARK = "drawbar_bake_helper"
-
-
-def _slot(action: bpy.types.Action | None, handle: int) -> bpy.types.ActionSlot | None:
-    return next((slot for slot in action.slots if slot.handle == handle), None) if action else None
 
 
 def _assign(obj: bpy.types.Object, action: bpy.types.Action | None, slot: bpy.types.ActionSlot | None) -> None:
@@ -32,24 +30,27 @@ def _assign(obj: bpy.types.Object, action: bpy.types.Action | None, slot: bpy.ty
 
 
 def _set_muted(obj: bpy.types.Object, is_muted: bool) -> None:
-    names = json.loads(bake_record(obj).muted or "[]")
-    for constraint in obj.constraints:
-        if constraint.name == BAKE_CONSTRAINT:
-            constraint.enabled = is_muted
-        elif ["constraint", constraint.name] in names:
-            constraint.enabled = not is_muted
-    for curve in obj.animation_data.drivers if obj.animation_data else ():
-        if [curve.data_path, curve.array_index] in names:
-            curve.mute = is_muted
+    if BAKE_CONSTRAINT in obj.constraints:
+        obj.constraints[BAKE_CONSTRAINT].enabled = is_muted
+    for constraint in muted_constraints(obj):
+        constraint.enabled = not is_muted
+    for curve in muted_drivers(obj):
+        curve.mute = is_muted
 
 
-def _baked_action(name: str, keys: Keys, original: bpy.types.Action | None = None, handle: int = 0) -> bpy.types.Action:
+def _baked_action(
+    name: str,
+    frames: np.ndarray,
+    channels: dict[str, np.ndarray],
+    original: bpy.types.Action | None = None,
+    handle: int = 0,
+) -> bpy.types.Action:
     action = original.copy() if original else bpy.data.actions.new("")
     action.name, action.use_fake_user, action.use_frame_range = f"{name} Baked", False, False
     for other in [slot for slot in action.slots if slot.handle != handle]:
         action.slots.remove(other)
     slot = action.slots[0] if action.slots else action.slots.new("OBJECT", name)
-    write_curves(action, ensure_channelbag(action, slot), keys.frames, keys.channels)
+    write_curves(action, ensure_channelbag(action, slot), frames, channels)
     return action
 
 
@@ -62,9 +63,12 @@ def _add_helper(scene: bpy.types.Scene, keys: Keys) -> None:
         empty.hide_select, empty.empty_display_size = True, 0.0
         scene.collection.objects.link(empty)
     mover.rotation_mode = "QUATERNION"
-    action = _baked_action(mover.name, keys)
+    action = _baked_action(mover.name, keys.frames, keys.channels)
     _assign(mover, action, action.slots[0])
     target.parent, target.matrix_parent_inverse = mover, keys.simulated.stretch
+    if keys.growth is not None:
+        action = _baked_action(target.name, keys.frames, {"scale": keys.growth})
+        _assign(target, action, action.slots[0])
     constraint: Any = obj.constraints.new("COPY_TRANSFORMS")
     constraint.name, constraint.target = BAKE_CONSTRAINT, target
 
@@ -74,21 +78,20 @@ def apply_bake(scene: bpy.types.Scene, keys: Keys) -> bool:
     obj = keys.simulated.obj
     record, data = bake_record(obj), obj.animation_data
     record.had_animation_data = data is not None
-    for path in POSE_PATHS:
-        setattr(record, path, getattr(obj, path))
-    muted: list[tuple[str, str | int]] = []
+    store_rest_pose(obj)
+    muted = False
     if keys.needs_helper:
         record.is_baked = True
         _add_helper(scene, keys)
     else:
         record.original_action = data.action if data else None
         record.original_slot = data.action_slot_handle if data else 0
-        record.action = _baked_action(obj.name, keys, record.original_action, record.original_slot)
-        muted += [("constraint", constraint.name) for constraint in own_constraints(obj)]
-        muted += [(curve.data_path, curve.array_index) for curve in drivers(obj) if curve.data_path in POSE_PATHS]
-        record.muted = json.dumps(muted)
+        record.action = _baked_action(
+            obj.name, keys.frames, keys.channels, record.original_action, record.original_slot
+        )
+        muted = note_what_to_mute(obj)
         put_back(obj)
-    return bool(muted)
+    return muted
 
 
 def put_back(obj: bpy.types.Object) -> None:
@@ -106,7 +109,7 @@ def _ensure_original_bag(obj: bpy.types.Object) -> Any:
     elif not record.original_action.is_editable:
         record.original_action = record.original_action.copy()
     action = record.original_action
-    slot = _slot(action, record.original_slot) or action.slots.new("OBJECT", obj.name)
+    slot = find_slot(action, record.original_slot) or action.slots.new("OBJECT", obj.name)
     record.original_slot = slot.handle
     return ensure_channelbag(action, slot)
 
@@ -119,14 +122,14 @@ def lift(obj: bpy.types.Object) -> None:
     if data and data.action and data.action == record.action:
         if bag := channelbag(data.action, data.action_slot):
             keep_user_edits(data.action, bag, lambda: _ensure_original_bag(obj))
-        _assign(obj, record.original_action, _slot(record.original_action, record.original_slot))
+        _assign(obj, record.original_action, find_slot(record.original_action, record.original_slot))
     elif data and data.action and record.action:  # the user has chosen another action since
         record.original_action, record.original_slot = data.action, data.action_slot_handle
     elif record.action:
-        _assign(obj, record.original_action, _slot(record.original_action, record.original_slot))
+        _assign(obj, record.original_action, find_slot(record.original_action, record.original_slot))
     # Under a helper the object's own channels were never touched, and may have been edited since.
-    for path in () if BAKE_CONSTRAINT in obj.constraints else POSE_PATHS:
-        setattr(obj, path, getattr(record, path))
+    if BAKE_CONSTRAINT not in obj.constraints:
+        restore_rest_pose(obj)
 
 
 def discard(objects: list[bpy.types.Object]) -> None:

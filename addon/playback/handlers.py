@@ -8,7 +8,7 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..properties import rig_objects
+from ..properties import is_baked, rig_objects
 from ..sampling import is_sampling
 from ..versions import mark_version
 from . import compiling
@@ -94,6 +94,10 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
             player.missed_frames_in_render = True
             print(f"Drawbar: {UNLOCKED_RENDER}")
         return
+    if player.is_baked and any(map(is_baked, scene.objects)):  # the keys play by themselves
+        if not (_is_rendering or _is_playing()):
+            player.watch_baked()
+        return
     known = player.problems
     # A script's edits fire no event. While playing or rendering, no script is editing.
     if player.is_dirty or not (_is_rendering or _is_playing()):
@@ -107,6 +111,12 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         for problem in player.problems:
             if problem.is_error:
                 print(f"Drawbar: {problem}")
+
+
+@persistent
+def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
+    if not is_sampling() and not _is_rendering:
+        player_of(scene).absorb_baked_edits()
 
 
 @persistent
@@ -159,6 +169,8 @@ def _on_save(*_: Any) -> None:
         if objects := rig_objects(scene):
             mark_version(scene, objects)
     for player in all_players():
+        player.absorb_baked_edits()
+        player.watch_baked()
         player.remove_display()
         player.is_behind = True
 
@@ -172,6 +184,8 @@ def _on_saved(*_: Any) -> None:
 def _on_data_replaced(*_: Any) -> None:
     forget_players()
     detach(bpy.data.objects)
+    for scene in bpy.data.scenes:
+        player_of(scene).watch_baked()
     catch_up_soon()
 
 
@@ -181,6 +195,7 @@ def _on_data_leaving(*_: Any) -> None:
 
 
 _HANDLERS = (
+    ("frame_change_pre", _before_frame_change),
     ("frame_change_post", _on_frame_change),
     ("depsgraph_update_post", _on_edit),
     ("animation_playback_pre", _on_edit),

@@ -13,9 +13,10 @@ from ..fingerprint import fingerprint
 from ..properties import is_baked, rig_objects, scene_settings
 from ..timeline import time_stretch
 from ..transforms import pose_matrix
-from ..translate import translate
+from ..translate import ignored_in, translate
 from ..translate.rig import Rig
 from ..versions import version_problems
+from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
 
@@ -34,13 +35,21 @@ class Player:
         self.is_baking = False
         self.missed_frames_in_render = False
         self._key: object = None
+        self._ignored: list[Problem] = []
+        self._sightings: dict[int, Sighting] = {}
+        self._sighted_frame = 0.0
         self._size_problems: list[Problem] = []
         self._display: Display | None = None
 
     @property
     def problems(self) -> list[Problem]:
         failure = self.cache.failure if self.cache else None
-        return [*(failure.problems if failure else ()), *self._size_problems, *(self.rig.problems if self.rig else ())]
+        return [
+            *(failure.problems if failure else ()),
+            *self._size_problems,
+            *(self.rig.problems if self.rig else ()),
+            *self._ignored,
+        ]
 
     @property
     def last_frame(self) -> float:
@@ -65,6 +74,9 @@ class Player:
         scene, could_play = self.scene, self.can_play
         self.is_dirty = False
         self.is_baked = any(map(is_baked, scene.objects))
+        self.absorb_baked_edits()
+        self.watch_baked()
+        self._ignored = ignored_in(scene)
         if self.rig is None and not rig_objects(scene):
             return
         self.digest, blocks = fingerprint(scene)
@@ -79,6 +91,14 @@ class Player:
         self.is_behind |= could_play != self.can_play or (self._display is None) == (
             self.can_play and not self.is_at_rest
         )
+
+    def watch_baked(self) -> None:
+        self._sightings, self._sighted_frame = sight_baked(self.scene), self.scene.frame_current_final
+
+    def absorb_baked_edits(self) -> None:
+        """Those since `watch_baked`."""
+        absorb_edits(self.scene, self._sightings, self._sighted_frame)
+        self._sightings = {}
 
     def ensure_cache(self) -> FrameCache:
         assert self.rig, "sync comes first"

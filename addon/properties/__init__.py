@@ -104,5 +104,10 @@ def is_baked(obj: bpy.types.Object) -> bool:
     return has_settings(obj) and bake_record(obj).is_baked
 
 
+def has_baked_keys(obj: bpy.types.Object) -> bool:
+    """False also for a bake that moves the object through a helper."""
+    return is_baked(obj) and bake_record(obj).action is not None
+
+
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [obj for obj in scene.objects if is_body(obj) or is_joint(obj)]

@@ -15,6 +15,7 @@ class DrawbarObjectBake(bpy.types.PropertyGroup):
     rotation_euler: vector("Euler Rotation", "The authored rotation")
     rotation_quaternion: vector("Quaternion Rotation", "The authored rotation", size=4)
     rotation_axis_angle: vector("Axis-Angle Rotation", "The authored rotation", size=4)
+    rotation_mode: text("Rotation Mode", "The mode that the authored rotation is in")
     muted: text("Muted", "The constraints and drivers that the bake muted, as JSON")
 
 

@@ -2,13 +2,13 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 import bpy
 
 from ...solver import Model, Problem
 from ..animation import drivers, is_animated
-from ..properties import is_body, rig_objects, scene_settings
+from ..properties import is_baked, is_body, rig_objects, scene_settings
 from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
@@ -21,13 +21,28 @@ from .start import read_start
 _FEATURES = (translate_bodies, translate_joints)
 
 
-def _note_what_is_ignored(rig: Rig) -> None:
-    if is_animated(rig.scene, ("gravity", "use_gravity")):
-        rig.warn(rig.scene, "gravity is animated, but the simulation keeps its first value.")
-    for obj in rig.scene.objects:
-        instanced = obj.instance_collection if obj.instance_type == "COLLECTION" else None
-        if instanced and any(map(is_body, instanced.all_objects)):
-            rig.warn(obj, "the bodies in this collection instance are not simulated. Use Make Instances Real.")
+def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
+    """Warnings about what looks as if it would be simulated, and is not."""
+    found: list[tuple[bpy.types.ID, str]] = []
+    if is_animated(scene, ("gravity", "use_gravity")) and rig_objects(scene):
+        found.append((scene, "gravity is animated, but the simulation keeps its first value."))
+    if scene.background_set and _has_unbaked_bodies(scene.background_set.objects):
+        found.append((scene.background_set, "a background scene is not simulated. Bake it."))
+    for obj in scene.objects:
+        if (
+            obj.instance_type == "COLLECTION"
+            and obj.instance_collection
+            and _has_unbaked_bodies(obj.instance_collection.all_objects)
+        ):
+            found.append((obj, "the bodies in this collection instance are not simulated. Use Make Instances Real."))
+    return [Problem(block.name, message, is_error=False) for block, message in found]
+
+
+def _has_unbaked_bodies(objects: Iterable[bpy.types.Object]) -> bool:
+    return any(is_body(obj) and not is_baked(obj) for obj in objects)
+
+
+def _check_drivers_can_run(rig: Rig) -> None:
     if bpy.app.autoexec_fail:
         for block in rig.blocks:
             if any(
@@ -46,10 +61,9 @@ def translate(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
         start = read_start(rig)
         for feature in _FEATURES:
             feature(rig, start)
-        _note_what_is_ignored(rig)
+        _check_drivers_can_run(rig)
         # An object that could not be translated would otherwise be reported twice.
         failed = {problem.subject for problem in rig.problems if problem.is_error}
         rig.problems += [problem for problem in model.check() if problem.subject not in failed]
-    ordered: list[Problem] = sorted(dict.fromkeys(rig.problems), key=lambda problem: not problem.is_error)
-    rig.problems = ordered
+    rig.problems = sorted(dict.fromkeys(rig.problems), key=lambda problem: not problem.is_error)
     return rig

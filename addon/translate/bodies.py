@@ -125,8 +125,8 @@ def translate_bodies(rig: Rig, start: Start) -> None:
     for obj in filter(is_body, rig.objects):
         rig.bodies[obj] = _make_body(rig, start, obj)
         has_animated_scale = is_animated(obj, "scale")
-        if has_animated_scale:
-            rig.warn(obj, "its scale is animated, but its shapes keep their first size.")
+        if has_animated_scale or (not _is_simulated(obj) and any(is_animated(link, "scale") for link in lineage(obj))):
+            rig.warn(obj, "its scale, or a parent's, is animated, but its shapes keep their first size.")
         if _is_simulated(obj):
             _check_simulated(rig, obj)
             stretch, scale = stretch_part(start.matrices[obj]), start.value(obj, "scale").copy()

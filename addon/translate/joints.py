@@ -9,6 +9,7 @@ from typing import Any
 
 import bpy
 import numpy as np
+from mathutils import Matrix
 
 from ...solver import Ball, Body, Hinge, Joint, Lock, Prismatic, Range, Simulation, Spring, TargetSpeed
 from ..animation import live_curves
@@ -106,7 +107,10 @@ def translate_joints(rig: Rig, start: Start) -> None:
         body, base = _joined_body(rig, obj, "body"), None if settings.to_world else _joined_body(rig, obj, "base")
         if body is None or (base is None and not settings.to_world):
             continue
-        position, orientation = pose_in_si(rigid_part(start.matrices[obj]), rig.metres_per_unit)
+        frame = rigid_part(start.matrices[obj])
+        if settings.type == "HINGE" and start.matrices[obj].is_negative:  # a mirror reverses the sense of a turn
+            frame @= Matrix.Diagonal((1, -1, -1, 1))
+        position, orientation = pose_in_si(frame, rig.metres_per_unit)
         joint = _JOINTS[settings.type](
             name=obj.name, body=body, base=base, position=position, orientation=orientation, collide=settings.collide
         )

@@ -13,7 +13,7 @@ from ...solver import Material, Shape
 from ...solver.collision.hull import convex_hull
 from ..properties import body_settings
 from ..properties.shape import DrawbarShape
-from ..transforms import pose_in_si, rigid_part, stretch_part
+from ..transforms import lineage, moves_in_parent, pose_in_si, rigid_part, stretch_part
 from .fitting import enclosed_volume, fit, recognise
 from .rig import Rig
 from .start import NO_MESH, MeshData, Start
@@ -52,6 +52,13 @@ def _geometry(rig: Rig, start: Start, obj: bpy.types.Object, settings: DrawbarSh
             obj, "the object that one of its shapes fits is not set, or was deleted. Choose one, or remove the shape."
         )
         return None
+    links = list(lineage(settings.source))
+    if obj in links and any(map(moves_in_parent, links[: links.index(obj)])):
+        rig.warn(
+            obj,
+            f"its part {settings.source.name} is animated, but its shape stays where it starts. "
+            "Make the part a body of its own.",
+        )
     to_body = rigid_part(start.matrices[obj]).inverted_safe() @ start.matrices[settings.source]
     return start.meshes.get(settings.source, NO_MESH), to_body
 
@@ -61,6 +68,14 @@ def _is_hollow(points: np.ndarray, triangles: np.ndarray) -> bool:
     return hull is not None and enclosed_volume(points, triangles) < _HOLLOW_SHARE * enclosed_volume(
         hull.vertices, hull.triangles
     )
+
+
+def _holds_a_body(start: Start, mesh: MeshData, to_world: Matrix, kind: str) -> bool:
+    """Then the primitive is a room or a drum, not a solid."""
+    lower, upper = mesh.vertices.min(0), mesh.vertices.max(0)
+    local = (start.dynamic_origins @ np.array(to_world.inverted_safe()).T)[:, :3]
+    offsets = np.abs(2 * local - lower - upper) / (upper - lower)
+    return bool((np.linalg.norm(offsets, np.inf if kind == "BOX" else 2, axis=1) < 0.99).any())
 
 
 def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object) -> list[Shape]:
@@ -74,6 +89,12 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object) -> list[Shap
         kind = settings.type
         if kind == "AUTO":
             kind = recognise(points, mesh.triangles) if len(points) else None
+            if (
+                kind
+                and body.motion != "DYNAMIC"
+                and _holds_a_body(start, mesh, rigid_part(start.matrices[obj]) @ to_body, kind)
+            ):
+                kind = None
             kind = kind or ("CONVEX_HULL" if body.motion == "DYNAMIC" else "MESH")
             if kind == "CONVEX_HULL" and _is_hollow(points, mesh.triangles):
                 rig.warn(

@@ -2,7 +2,9 @@
 
 from __future__ import annotations
 
+from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import bpy
@@ -12,9 +14,12 @@ from mathutils import Matrix
 from ..animation import live_curves
 from ..properties import body_settings, is_body
 from ..sampling import GEOMETRY, sampler, start_matrices
+from ..timeline import time_stretch
 from .rig import Rig
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
+# Shares of the frame range, uneven so that a cycle does not hide between them.
+_LATER_LOOKS = (0.13, 0.47, 1.0)
 
 
 class MeshData(NamedTuple):
@@ -32,6 +37,12 @@ class Start:
     matrices: dict[bpy.types.Object, Matrix]
     meshes: dict[bpy.types.Object, MeshData]
     animated_values: dict[tuple[bpy.types.Object, str], Any]
+
+    @cached_property
+    def dynamic_origins(self) -> np.ndarray:
+        """In the world, as rows of (x, y, z, 1)."""
+        dynamic = [obj for obj in self.matrices if is_body(obj) and body_settings(obj).motion == "DYNAMIC"]
+        return np.array([(*self.matrices[obj].translation[:], 1) for obj in dynamic]).reshape(-1, 4)
 
     def value(self, obj: bpy.types.Object, path: str) -> Any:
         return self.animated_values[obj, path] if (obj, path) in self.animated_values else obj.path_resolve(path)
@@ -71,6 +82,33 @@ def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     return [source for source in dict.fromkeys(sources) if source is not None]
 
 
+def _warn_of_missed_geometry(
+    rig: Rig, start: Start, modified: list[bpy.types.Object], evaluate: Callable[[float], bpy.types.Depsgraph]
+) -> None:
+    """Too much can deform a mesh to list it all, so this looks at a few later frames."""
+    first, last = rig.timeline.start, rig.scene.frame_end * time_stretch(rig.scene)
+    for share in _LATER_LOOKS if modified else ():
+        depsgraph = evaluate(first + share * (last - first))
+        for obj in modified:
+            evaluated = obj.evaluated_get(depsgraph)
+            before, later = start.meshes[obj].vertices, _read_evaluated_mesh(evaluated).vertices
+            if before.shape != later.shape or not np.allclose(
+                before, later, atol=1e-4 * np.abs(before).max(initial=0), equal_nan=True
+            ):
+                rig.warn(
+                    obj,
+                    "its mesh deforms, but collides as it is on the first frame. "
+                    "Parent rigid parts to bones or empties instead.",
+                )
+            if any(modifier.type == "NODES" for modifier in obj.modifiers) and _has_instances(evaluated):
+                rig.warn(obj, "its Geometry Nodes instances do not collide. Add a Realize Instances node.")
+
+
+def _has_instances(evaluated: Any) -> bool:
+    geometry = evaluated.evaluated_geometry()
+    return bool(geometry.instance_references())
+
+
 def read_start(rig: Rig) -> Start:
     sources = _shape_sources(rig)
     start = Start(start_matrices(rig.scene, rig.blocks, [*rig.objects, *sources]), {}, {})
@@ -95,4 +133,5 @@ def read_start(rig: Rig) -> Start:
                 except ValueError:  # a curve left over from something deleted
                     continue
                 start.animated_values[obj, path] = value.copy() if path == "scale" else value
+            _warn_of_missed_geometry(rig, start, modified, evaluate)
     return start

@@ -8,6 +8,7 @@ from pathlib import Path
 import bpy
 from bl_ext.user_default.drawbar import api
 from bl_ext.user_default.drawbar.addon.playback import compiling
+from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
 import desk
@@ -78,15 +79,8 @@ def edit_and_undo():
     bpy.ops.ed.undo_push()
     yield from over_view("G")
     for key, character in (("X", ""), ("TWO", "2"), ("RET", "")):
-        yield from press(key, **({"unicode": character} if character else {}))
-    yield from until(
-        lambda: (
-            (
-                bpy.data.objects["Cube"].matrix_world.translation - type(bpy.data.objects["Cube"].location)((2, 0, 1))
-            ).length
-            < 1e-3
-        )
-    )
+        yield from press(key, character)
+    yield from until(lambda: (bpy.data.objects["Cube"].matrix_world.translation - Vector((2, 0, 1))).length < 1e-3)
     assert bpy.data.objects["Cube"].location[:] == (2, 0, 3)
     yield from over_view("Z", ctrl=True)
     yield from until(lambda: bpy.data.objects["Cube"].location.x == 0 and abs(height("Cube") - 1) < 1e-3)
@@ -98,7 +92,7 @@ def join_and_key_a_motor():
     yield from show_tab("PHYSICS")
     x, y = yield from desk.find_button("drawbar.body_add")
     yield from desk.click(x + desk.region("PROPERTIES").width // 2, y)
-    yield from press("H", x=x, y=y, unicode="h")
+    yield from press("H", "h")
     yield from until(lambda: bpy.context.object.drawbar.joint.enabled, 5)
     motor = bpy.context.object.drawbar.joint.target_speed
     motor.enabled = motor.use_limit = True
@@ -155,7 +149,7 @@ def add_the_example():
     bpy.data.batch_remove(list(bpy.data.objects))
     yield from over_view("A", shift=True)
     for letter in "wrecking":
-        yield from press(letter.upper(), unicode=letter)
+        yield from press(letter.upper(), letter)
     yield from press("RET")
     yield from until(lambda: "Ball" in bpy.data.objects, 5)
     area("VIEW_3D").spaces[0].region_3d.view_perspective = "CAMERA"

@@ -12,6 +12,7 @@ import numpy as np
 
 FOLDER = Path(__file__).parents[1]
 longest_stall = 0.0
+_mouse = {"x": 700, "y": 500}
 
 
 def window():
@@ -26,31 +27,28 @@ def region(kind):
     return next(each for each in area(kind).regions if each.type == "WINDOW")
 
 
-def move_to(x, y):
-    window().event_simulate("MOUSEMOVE", "NOTHING", x=int(x), y=int(y))
-    yield 0.15
+def move_to(x, y, pause=0.15):
+    _mouse.update(x=int(x), y=int(y))
+    window().event_simulate("MOUSEMOVE", "NOTHING", **_mouse)
+    yield pause
 
 
-def hover(kind):
-    place = region(kind)
-    yield from move_to(place.x + place.width / 2, place.y + place.height / 2)
+def press(key, character=None, **modifiers):
+    window().event_simulate(key, "PRESS", **_mouse, **modifiers, **({"unicode": character} if character else {}))
+    yield 0.1
+    window().event_simulate(key, "RELEASE", **_mouse, **modifiers)
+    yield 0.1
 
 
-def press(key, **options):
-    for value in ("PRESS", "RELEASE"):
-        window().event_simulate(key, value, **options)
-        yield 0.1
-
-
-def click(x, y, **options):
+def click(x, y):
     yield from move_to(x, y)
-    yield from press("LEFTMOUSE", x=int(x), y=int(y), **options)
+    yield from press("LEFTMOUSE")
 
 
-def over_view(key, **options):
+def over_view(key, **modifiers):
     place = region("VIEW_3D")
-    yield from hover("VIEW_3D")
-    yield from press(key, x=place.x + place.width // 2, y=place.y + place.height // 2, **options)
+    yield from move_to(place.x + place.width / 2, place.y + place.height / 2)
+    yield from press(key, **modifiers)
 
 
 def find_button(operator):
@@ -58,8 +56,7 @@ def find_button(operator):
     place = region("PROPERTIES")
     for y in range(place.y + place.height - 8, place.y, -14):
         for x in (place.x + place.width // 4, place.x + 3 * place.width // 4):
-            window().event_simulate("MOUSEMOVE", "NOTHING", x=x, y=y)
-            yield 0.01
+            yield from move_to(x, y, 0.01)
             with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=place):
                 if bpy.ops.ui.copy_python_command_button.poll():
                     bpy.ops.ui.copy_python_command_button()
