@@ -1,7 +1,6 @@
 """Tells Blender about the add-on's classes, menus and handlers."""
 
 import atexit
-from pathlib import Path
 
 import bpy
 
@@ -9,7 +8,6 @@ from . import operators, panels
 from .addon import properties
 from .addon.playback import handlers
 from .addon.properties.fields import pointer
-from .solver.jit import store
 
 _CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 
@@ -17,8 +15,6 @@ _CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 def register() -> None:
     if _CLASSES[0].is_registered:  # type: ignore[attr-defined]
         return
-    if __package__.startswith("bl_ext."):
-        store.set_default_folder(Path(bpy.utils.extension_path_user(__package__, path="kernels")))
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
     for owner, settings in properties.OWNERS:

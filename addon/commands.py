@@ -19,7 +19,7 @@ from .. import register
 from ..solver import DrawbarError, Problem
 from ..solver.features import kernels_of
 from . import scenes
-from .examples import EXAMPLES, add_example
+from .examples import add_example, find_example
 from .examples.workshop import frame_after
 
 _BAR_WIDTH = 30
@@ -150,7 +150,7 @@ def _example_command(options: Namespace) -> int:
     result = {"simulated_s": 0.0, "solve_s": 0.0} if options.no_bake else _bake(None)
     _save(options.output)
     if options.render:
-        _render(options.render, EXAMPLES[options.name].picture_seconds)
+        _render(options.render, find_example(options.name).picture_seconds)
     return _report(options, result)
 
 

@@ -14,6 +14,7 @@ from typing import Any, NamedTuple
 import bmesh
 import bpy
 import numpy as np
+from mathutils import Euler, Quaternion, Vector
 
 from .animation import (
     LINEAR,
@@ -72,6 +73,7 @@ _ATTRIBUTE_LAYOUTS = {
     "FLOAT_COLOR": ("color", 4, np.float32),
     "BYTE_COLOR": ("color", 4, np.float32),
 }
+_SCALARS, _VECTORS = (int, float, str), (Vector, Euler, Quaternion)
 _MAX_DEPTH = 6
 
 
@@ -95,8 +97,10 @@ def _fields(kind: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
 
 
 def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, int | float | str):
+    if value is None or isinstance(value, _SCALARS):
         return value
+    if isinstance(value, _VECTORS):
+        return [*value[:]]
     if isinstance(value, set):
         return sorted(value)
     return [_plain(item) for item in value] if hasattr(value, "__len__") else None
@@ -168,7 +172,8 @@ class _Hasher:
         if (self.add_array(curve.keyframe_points, "interpolation", 1, np.int32) > LINEAR).any():
             for layout in _KEY_SHAPE_LAYOUTS:
                 self.add_array(curve.keyframe_points, *layout)
-        self.add_array(curve.sampled_points, "co", 2, np.float32)
+        if curve.sampled_points:
+            self.add_array(curve.sampled_points, "co", 2, np.float32)
         for modifier in curve.modifiers:
             self.add_struct(modifier)
         if curve.driver:

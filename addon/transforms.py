@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from typing import Any, cast
 
 import bpy
@@ -27,6 +27,12 @@ def own_constraints(obj: bpy.types.Object) -> list[bpy.types.Constraint]:
     """The user's constraints that are switched on."""
     ours = (PLAYBACK_CONSTRAINT, BAKE_CONSTRAINT)
     return [constraint for constraint in obj.constraints if constraint.enabled and not constraint.name.startswith(ours)]
+
+
+def constraint_helpers(objects: Iterable[bpy.types.Object], name: str) -> set[bpy.types.Object]:
+    """The targets of these objects' constraints of that name, and the targets' parents."""
+    targets = (getattr(obj.constraints.get(name), "target", None) for obj in objects)
+    return {link for target in targets for link in lineage(target)}
 
 
 def has_plain_parent(obj: bpy.types.Object) -> bool:

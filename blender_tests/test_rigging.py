@@ -232,7 +232,8 @@ def test_disabling_the_addon_leaves_a_clean_scene():
 
 def test_enabling_does_not_import_numba_and_the_process_can_end():
     result = python(
-        "-c", "import bpy, drawbar, sys; drawbar.register(); print('numba' in sys.modules, 'llvmlite' in sys.modules)"
+        "-c",
+        "import bpy, drawbar, sys; drawbar.register(); print('numba' in sys.modules, 'drawbar.solver' in sys.modules)",
     )
     assert result.returncode == 0
     assert "False False" in result.stdout

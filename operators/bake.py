@@ -6,11 +6,8 @@ from typing import Any
 
 import bpy
 
-from ..addon import scenes
-from ..addon.bake.job import BakeResult, bake_in_slices
-from ..addon.playback import compiling
+from ..addon.deferred import compiling, job, scenes, solver
 from ..addon.playback.handlers import redraw_panels
-from ..solver import DrawbarError
 from .base import DrawbarOperator
 
 
@@ -28,7 +25,7 @@ class DRAWBAR_OT_bake(DrawbarOperator):
             return self.execute(context)
         if context.screen.is_animation_playing:
             bpy.ops.screen.animation_cancel(restore_frame=False)
-        self._slices = bake_in_slices(context.scene)
+        self._slices = job.bake_in_slices(context.scene)
         self._timer = context.window_manager.event_timer_add(0.01, window=context.window)
         context.window_manager.modal_handler_add(self)
         return {"RUNNING_MODAL"}
@@ -53,7 +50,7 @@ class DRAWBAR_OT_bake(DrawbarOperator):
             return {"FINISHED"}
         except Exception as error:
             self.cancel(context)
-            if isinstance(error, DrawbarError):
+            if isinstance(error, solver.DrawbarError):
                 return self.report_error(error)
             raise
         context.workspace.status_text_set(f"{status}. Esc cancels.")
@@ -66,7 +63,7 @@ class DRAWBAR_OT_bake(DrawbarOperator):
         context.workspace.status_text_set(None)
         redraw_panels()
 
-    def _report_result(self, result: BakeResult) -> None:
+    def _report_result(self, result: job.BakeResult) -> None:
         summary = f"Baked {result.body_count} bodies over frames {result.frame_start} to {result.frame_end}"
         for problem in result.problems:
             self.report({"WARNING"}, str(problem))

@@ -6,7 +6,7 @@ from typing import Any, ClassVar
 
 import bpy
 
-from ..solver import DrawbarError
+from ..addon.deferred import solver
 
 _MAX_REPORTED = 8
 
@@ -19,7 +19,7 @@ class DrawbarOperator(bpy.types.Operator):
     def run(self, context: bpy.types.Context) -> None:
         raise NotImplementedError
 
-    def report_error(self, error: DrawbarError) -> Any:
+    def report_error(self, error: solver.DrawbarError) -> Any:
         lines = [str(problem) for problem in error.problems[:_MAX_REPORTED]]
         if len(error.problems) > _MAX_REPORTED:
             lines.append(f"…and {len(error.problems) - _MAX_REPORTED} more.")
@@ -29,6 +29,6 @@ class DrawbarOperator(bpy.types.Operator):
     def execute(self, context: bpy.types.Context) -> Any:
         try:
             self.run(context)
-        except DrawbarError as error:
+        except solver.DrawbarError as error:
             return self.report_error(error)
         return {"FINISHED"}

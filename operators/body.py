@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import BoolProperty, EnumProperty
 
-from ..addon import rigging
+from ..addon.deferred import rigging
 from ..addon.properties import body_settings, is_body, is_joint
 from ..addon.properties.body import MOTIONS
 from ..addon.properties.shape import SHAPE_TYPES

@@ -3,7 +3,7 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon import rigging
+from ..addon.deferred import rigging
 from ..addon.properties import is_joint
 from ..addon.properties.joint import JOINT_TYPES
 from .base import DrawbarOperator

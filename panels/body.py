@@ -7,12 +7,12 @@ from typing import Any
 
 import bpy
 
+from ..addon.deferred import solver
 from ..addon.properties import body_settings, is_body, is_joint
-from ..solver import Body
 from .common import PropertiesPanel, draw_object_problems, draw_optional, shown_player
 
 
-def _translated_body(context: bpy.types.Context) -> Body | None:
+def _translated_body(context: bpy.types.Context) -> solver.Body | None:
     """The active object as the solver last saw it, unless it has errors."""
     rig = shown_player(context).rig
     if rig is None or any(problem.subject == context.object.name for problem in rig.errors):

@@ -8,9 +8,8 @@ from typing import Any
 
 import bpy
 
+from ..addon.deferred import players, solver
 from ..addon.playback.handlers import catch_up_soon
-from ..addon.playback.player import Player, player_of
-from ..solver import Problem
 
 _MAX_LISTED = 12
 _PIXELS_PER_CHARACTER = 6.2
@@ -27,9 +26,9 @@ class PropertiesPanel(bpy.types.Panel):
         return self.layout
 
 
-def shown_player(context: bpy.types.Context) -> Player:
+def shown_player(context: bpy.types.Context) -> players.Player:
     """Drawing may not evaluate the scene, so it shows what is known and asks for the rest."""
-    player = player_of(context.scene)
+    player = players.player_of(context.scene)
     if player.is_dirty:
         catch_up_soon()
     return player
@@ -44,7 +43,7 @@ def draw_text(layout: bpy.types.UILayout, context: bpy.types.Context, text: str,
 
 
 def draw_problems(
-    layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[Problem], *, named: bool
+    layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[solver.Problem], *, named: bool
 ) -> None:
     for problem in problems[:_MAX_LISTED]:
         box = layout.box()

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bpy
 
 from ..addon.properties import is_joint, joint_settings
-from ..addon.translate.joints import CONTROLLERS
+from ..addon.properties.joint import CONTROLLER_FIELDS
 from .common import PropertiesPanel, draw_optional
 
 
@@ -43,7 +43,7 @@ class _ControllerPanel(PropertiesPanel):
         layout, joint = self.split_layout(), joint_settings(context.object)
         settings, turns = getattr(joint, self.controller), joint.type == "HINGE"
         layout.active = settings.enabled
-        for angular, linear, _ in CONTROLLERS[self.controller][1].values():
+        for angular, linear, _ in CONTROLLER_FIELDS[self.controller].values():
             layout.prop(settings, angular if turns else linear)
         draw_optional(layout, settings, "use_limit", "max_torque" if turns else "max_force")
 

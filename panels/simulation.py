@@ -2,22 +2,17 @@
 
 from __future__ import annotations
 
-import math
-
 import bpy
 
-from ..addon.bake.job import bake_state
-from ..addon.playback import compiling
+from ..addon.deferred import compiling, job, players
 from ..addon.playback.handlers import UNLOCKED_RENDER
-from ..addon.playback.player import Player
 from ..addon.properties import scene_settings
-from ..addon.timeline import time_stretch
 from ..addon.units import assumes_earth
 from .common import PropertiesPanel, draw_problems, draw_text, shown_player
 
 
-def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: Player) -> None:
-    scene, state = context.scene, bake_state(player)
+def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: players.Player) -> None:
+    scene, state = context.scene, job.bake_state(player)
     record = scene_settings(scene).bake
     if (compiled := compiling.progress()) is not None:
         layout.progress(factor=compiled, text=f"Compiling the solver, once: {compiled:.0%}")
@@ -29,8 +24,7 @@ def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: 
     elif state == "OUTDATED":
         draw_text(layout, context, "The bake is out of date. Bake again, or clear it to play live.", "ERROR")
     elif player.cache:
-        cached = math.floor(player.cache.rig.timeline.frame_at(player.cache.steps) / time_stretch(scene) + 1e-6)
-        layout.label(text=f"Cached to frame {min(cached, scene.frame_end)} of {scene.frame_end}", icon="TIME")
+        layout.label(text=f"Cached to frame {player.last_cached_frame} of {scene.frame_end}", icon="TIME")
     elif player.rig and player.rig.errors:
         layout.label(text="Stopped by the errors below", icon="CANCEL")
     elif player.rig and player.rig.simulated:

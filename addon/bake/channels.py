@@ -66,8 +66,8 @@ def _euler_angles(rotations: np.ndarray, first: Euler) -> np.ndarray:
     angles, order, values = first, first.order, []
     for rotation in rotations.tolist():
         angles = Quaternion(rotation).to_euler(order, angles)
-        values.append(angles[:])
-    return np.array(values)
+        values += angles[:]
+    return np.array(values).reshape(-1, 3)
 
 
 def _axis_angles(rotations: np.ndarray, first: Any) -> np.ndarray:
@@ -116,7 +116,7 @@ class KeyPlanner:
         self._sampled: dict[bpy.types.Object, dict[float, Matrix]] = {}
 
     def plan(self) -> Iterator[Keys]:
-        turns = {obj: self._cache.turns_between(self._frames, member) for obj, member in self._members.items()}
+        turns = dict(zip(self._simulated, self._cache.turns_between(self._frames), strict=True))
         for obj, simulated in self._simulated.items():
             # Keys are relative to the parent, so they must undo its turning too.
             parts = _parts_for(np.sum([turns[link] for link in lineage(obj) if link in turns], 0))
@@ -157,6 +157,8 @@ class KeyPlanner:
         scale = np.array(simulated.start_scale) * obj.delta_scale
         unscaled = np.array(simulated.stretch) / (*scale, 1)
         if obj.parent is None:
+            if np.abs(unscaled - np.eye(4)).max() < _RIGID_TOLERANCE:
+                return world
             basis = unscaled[None]
         else:
             parent = self._parent_matrices(obj.parent, frames)
@@ -170,9 +172,7 @@ class KeyPlanner:
         ):
             return None
         local = np.concatenate([basis[:, :3, 3], poses.from_matrix(rotations)], 1)
-        if obj.parent is None:
-            return world if local[0, 3] > 1 - 1e-12 else poses.compose(world, local)
-        return local
+        return local if obj.parent else poses.compose(world, local)
 
     def _parent_matrices(self, parent: bpy.types.Object, frames: np.ndarray) -> np.ndarray | None:
         carrier = next((link for link in lineage(parent) if link in self._simulated), None)

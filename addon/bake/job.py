@@ -57,7 +57,8 @@ def bake_state(player: Player) -> BakeState:
 
 
 def _refresh(scene: bpy.types.Scene) -> None:
-    player_of(scene).is_dirty = True
+    player = player_of(scene)
+    player.is_dirty, player.is_baked = True, any(map(is_baked, scene.objects))
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
 

@@ -15,7 +15,7 @@ from ..animation import channelbag, ensure_channelbag, find_slot
 from ..muting import muted_constraints, muted_drivers, note_what_to_mute
 from ..properties import bake_record, object_settings
 from ..rest_pose import restore_rest_pose, store_rest_pose
-from ..transforms import BAKE_CONSTRAINT
+from ..transforms import BAKE_CONSTRAINT, constraint_helpers
 from .channels import Keys
 from .curves import keep_user_edits, write_curves
 
@@ -132,6 +132,12 @@ def lift(obj: bpy.types.Object) -> None:
         restore_rest_pose(obj)
 
 
+def _unused_helpers() -> list[bpy.types.Object]:
+    in_scenes = (obj for scene in bpy.data.scenes for obj in scene.objects)
+    in_use = constraint_helpers(in_scenes, BAKE_CONSTRAINT)
+    return [obj for obj in bpy.data.objects if obj.get(_HELPER_MARK) and obj.is_editable and obj not in in_use]
+
+
 def discard(objects: list[bpy.types.Object]) -> None:
     """Delete the bakes of lifted objects, and what deleted objects have left behind."""
     actions = set()
@@ -144,11 +150,7 @@ def discard(objects: list[bpy.types.Object]) -> None:
         actions.add(record.action)
         record.action = record.original_action = None
         object_settings(obj).property_unset("bake")
-    targets = (
-        getattr(obj.constraints.get(BAKE_CONSTRAINT), "target", None) for obj in bpy.data.objects if obj.users_scene
-    )
-    in_use = {link for target in targets if target for link in (target, target.parent)}
-    helpers = [obj for obj in bpy.data.objects if obj.get(_HELPER_MARK) and obj.is_editable and obj not in in_use]
+    helpers = _unused_helpers()
     actions.update(helper.animation_data.action for helper in helpers if helper.animation_data)
     bpy.data.batch_remove(helpers)
     bpy.data.batch_remove([action for action in actions if action and not action.users])

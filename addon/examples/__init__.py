@@ -2,23 +2,30 @@
 
 from __future__ import annotations
 
+from importlib import import_module
+
 import bpy
 
 from ...solver import ModelError, Problem
-from . import wrecking_ball
+from ..example_list import EXAMPLES
 from .workshop import Example, Workshop
 
-EXAMPLES: dict[str, Example] = {"wrecking_ball": wrecking_ball.EXAMPLE}
+_TITLES = {name: title for name, title, *_ in EXAMPLES}
 
 
 def example_names() -> list[str]:
-    return list(EXAMPLES)
+    return list(_TITLES)
+
+
+def find_example(name: str) -> Example:
+    if name not in _TITLES:
+        raise ModelError([Problem(name, f"there is no such example. Choose from {', '.join(_TITLES)}.")])
+    return import_module(f".{name}", __name__).EXAMPLE
 
 
 def add_example(name: str) -> bpy.types.Collection:
     """Build an example in a new collection of the current scene, and return that."""
-    if name not in EXAMPLES:
-        raise ModelError([Problem(name, f"there is no such example. Choose from {', '.join(EXAMPLES)}.")])
-    workshop = Workshop(bpy.context.scene, EXAMPLES[name])
-    EXAMPLES[name].build(workshop)
+    example = find_example(name)
+    workshop = Workshop(bpy.context.scene, _TITLES[name], example.seconds)
+    example.build(workshop)
     return workshop.collection

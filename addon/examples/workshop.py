@@ -19,8 +19,6 @@ Point = Sequence[float]
 
 @dataclass(frozen=True)
 class Example:
-    title: str
-    description: str
     build: Callable[[Workshop], None]
     seconds: float
     # The moment that a still picture shows.
@@ -38,12 +36,12 @@ def _node_tree(block: Any) -> Any:
 
 
 class Workshop:
-    def __init__(self, scene: bpy.types.Scene, example: Example) -> None:
+    def __init__(self, scene: bpy.types.Scene, title: str, seconds: float) -> None:
         self.scene = scene
         self.units_per_metre = 1 / metres_per_unit(scene)
-        last_frame = round(frame_after(scene, example.seconds))
+        last_frame = round(frame_after(scene, seconds))
         scene.frame_end = max(scene.frame_end, last_frame) if scene.objects else last_frame
-        self.collection = bpy.data.collections.new(example.title)
+        self.collection = bpy.data.collections.new(title)
         scene.collection.children.link(self.collection)
 
     def point(self, metres: Point) -> Point:

@@ -100,6 +100,4 @@ def _build(shop: Workshop) -> None:
     shop.light_and_frame(eye=(18.5, 10, 3.2), target=(4.2, 0.8, 3.1), focal_length=38)
 
 
-EXAMPLE = Example(
-    "Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", _build, 8.0, 3.85
-)
+EXAMPLE = Example(_build, seconds=8.0, picture_seconds=3.85)

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import os
 import tempfile
+from functools import cache
 from pathlib import Path
 
 import bpy
@@ -13,6 +14,14 @@ from ...solver.jit import store
 from ...solver.jit.background import BackgroundCompilation
 
 _compilation: BackgroundCompilation | None = None
+
+
+@cache
+def choose_cache_folder() -> None:
+    """An extension keeps its files in the folder that Blender gives it."""
+    package = __name__.removesuffix(".addon.playback.compiling")
+    if package.startswith("bl_ext."):
+        store.set_default_folder(Path(bpy.utils.extension_path_user(package, path="kernels")))
 
 
 def _ensure_writable_cache() -> None:
@@ -31,6 +40,7 @@ def is_ready() -> bool:
     if bpy.app.background:
         return True
     if _compilation is None:
+        choose_cache_folder()
         _ensure_writable_cache()
         _compilation = BackgroundCompilation(ALL_KERNELS)
     return not _compilation.is_running

@@ -12,7 +12,7 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
-from ..transforms import PLAYBACK_CONSTRAINT
+from ..transforms import PLAYBACK_CONSTRAINT, constraint_helpers
 
 _EMPTY_NAME = ".Drawbar Pose"
 
@@ -24,8 +24,7 @@ def detach(objects: Iterable[bpy.types.Object]) -> None:
             obj.constraints.remove(constraint)
     empties = [obj for obj in bpy.data.objects if obj.name.startswith(_EMPTY_NAME)]
     if empties:
-        targets = (getattr(obj.constraints.get(PLAYBACK_CONSTRAINT), "target", None) for obj in bpy.data.objects)
-        in_use = {link for target in targets if target for link in (target, target.parent)}
+        in_use = constraint_helpers(bpy.data.objects, PLAYBACK_CONSTRAINT)
         bpy.data.batch_remove([empty for empty in empties if empty not in in_use])
 
 

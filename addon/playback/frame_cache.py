@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 import time
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -72,19 +73,22 @@ class FrameCache:
         """Several frames of one member, or one frame of several."""
         steps = np.minimum(self.rig.timeline.steps_at(frames), self.steps)
         before = steps.astype(int)
-        after = np.minimum(before + 1, self.steps)
-        ends = (self._poses[step, members].astype(float) for step in (before, after))
-        return poses.interpolate(next(ends), next(ends), np.asarray(steps - before)[..., None])
+        start = self._poses[before, members].astype(float)
+        if (steps == before).all():
+            return start
+        end = self._poses[np.minimum(before + 1, self.steps), members].astype(float)
+        return poses.interpolate(start, end, np.asarray(steps - before)[..., None])
 
-    def turns_between(self, frames: np.ndarray, member: int) -> np.ndarray:
-        """How far a member turns from each frame to the next, along its real path."""
+    def turns_between(self, frames: np.ndarray) -> np.ndarray:
+        """How far each member turns from each frame to the next, along its real path. A row per member."""
         steps = np.minimum(self.rig.timeline.steps_at(frames), self.steps)
-        first = int(steps[0])
-        rotations = self._poses[first : math.ceil(steps[-1]) + 1, member, 3:]
-        # The solver's quaternions change continuously, so their chord measures the turn.
-        chords = np.sqrt(np.square(np.diff(rotations, axis=0)).sum(1))
-        turned = np.concatenate([[0.0], np.cumsum(4 * np.arcsin(np.minimum(chords / 2, 1)), dtype=float)])
-        return np.diff(np.interp(steps - first, np.arange(len(turned)), turned))
+        turns = np.zeros((len(self._indices), len(frames) - 1))
+        for index, (first, last) in enumerate(pairwise(steps.tolist())):
+            # The solver's quaternions change continuously, so their chords measure the turn.
+            change = np.diff(self._poses[int(first) : math.ceil(last) + 1, :, 3:], axis=0)
+            chords = np.sqrt(np.einsum("smq,smq->sm", change, change))
+            turns[:, index] = 4 * np.arcsin(np.minimum(chords / 2, 1)).sum(0) * (last - first) / max(len(change), 1)
+        return turns
 
     def _steps_to(self, frame: float) -> int:
         return math.ceil(self.rig.timeline.steps_at(frame) - 1e-6)

@@ -8,12 +8,9 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
+from ..deferred import compiling, players, sampling, versions
 from ..properties import is_baked, rig_objects
-from ..sampling import is_sampling
-from ..versions import mark_version
-from . import compiling
 from .display import detach
-from .player import Player, all_players, forget_players, player_of
 
 UNLOCKED_RENDER = (
     "A render without Lock Interface shows only frames that were already played. "
@@ -56,7 +53,7 @@ def redraw_panels() -> None:
                 area.tag_redraw()
 
 
-def _catch_up_scene(player: Player, depsgraph: bpy.types.Depsgraph) -> bool:
+def _catch_up_scene(player: players.Player, depsgraph: bpy.types.Depsgraph) -> bool:
     """Returns whether there is more to do."""
     if player.is_dirty:
         player.sync()
@@ -74,7 +71,9 @@ def _catch_up() -> float | None:
         return _PAUSE_SECONDS
     shown = {window.scene: window.view_layer.depsgraph for window in _windows()}
     busy = [
-        _catch_up_scene(player_of(scene), graph) for scene, graph in shown.items() if not player_of(scene).is_baking
+        _catch_up_scene(players.player_of(scene), graph)
+        for scene, graph in shown.items()
+        if not players.player_of(scene).is_baking
     ]
     redraw_panels()
     if not any(busy):
@@ -88,7 +87,7 @@ def catch_up_soon() -> None:
 
 
 def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    player = player_of(scene)
+    player = players.player_of(scene)
     if _races_the_interface(scene):
         if not player.show_cached(depsgraph) and not player.missed_frames_in_render:
             player.missed_frames_in_render = True
@@ -115,20 +114,20 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 
 @persistent
 def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
-    if not is_sampling() and not _is_rendering:
-        player_of(scene).absorb_baked_edits()
+    if not sampling.is_sampling() and not _is_rendering:
+        players.player_of(scene).absorb_baked_edits()
 
 
 @persistent
 def _on_frame_change(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
-    if not is_sampling() and not player_of(scene).is_baking:
+    if not sampling.is_sampling() and not players.player_of(scene).is_baking:
         _show(scene, depsgraph)
 
 
 @persistent
 def _on_edit(*_: Any) -> None:
-    if not is_sampling() and not _is_rendering:
-        for player in all_players():
+    if not sampling.is_sampling() and not _is_rendering:
+        for player in players.all_players():
             player.is_dirty = True
         catch_up_soon()
 
@@ -137,7 +136,7 @@ def _on_edit(*_: Any) -> None:
 def _on_render_start(scene: bpy.types.Scene, *_: Any) -> None:
     global _is_rendering
     _is_rendering = True
-    player = player_of(scene)
+    player = players.player_of(scene)
     player.missed_frames_in_render = False
     if not _races_the_interface(scene):
         player.sync()
@@ -150,7 +149,7 @@ def _on_render_end(scene: bpy.types.Scene, *_: Any) -> None:
     global _is_rendering
     _is_rendering = False
     # The last pose written may be from the end of the shutter.
-    player_of(scene).is_behind = True
+    players.player_of(scene).is_behind = True
     if bpy.app.background:
         _show_again()
     else:
@@ -158,7 +157,7 @@ def _on_render_end(scene: bpy.types.Scene, *_: Any) -> None:
 
 
 def _show_again() -> None:
-    for player in all_players():
+    for player in players.all_players():
         if player.is_behind and player.rig and not player.is_baking:
             _show(player.scene, player.scene.view_layers[0].depsgraph)
 
@@ -167,8 +166,8 @@ def _show_again() -> None:
 def _on_save(*_: Any) -> None:
     for scene in bpy.data.scenes:
         if objects := rig_objects(scene):
-            mark_version(scene, objects)
-    for player in all_players():
+            versions.mark_version(scene, objects)
+    for player in players.all_players():
         player.absorb_baked_edits()
         player.watch_baked()
         player.remove_display()
@@ -182,16 +181,16 @@ def _on_saved(*_: Any) -> None:
 
 @persistent
 def _on_data_replaced(*_: Any) -> None:
-    forget_players()
+    players.forget_players()
     detach(bpy.data.objects)
     for scene in bpy.data.scenes:
-        player_of(scene).watch_baked()
+        players.player_of(scene).watch_baked()
     catch_up_soon()
 
 
 @persistent
 def _on_data_leaving(*_: Any) -> None:
-    forget_players()
+    players.forget_players()
 
 
 _HANDLERS = (
@@ -223,6 +222,6 @@ def unregister() -> None:
             getattr(bpy.app.handlers, event).remove(handler)
     if bpy.app.timers.is_registered(_catch_up):
         bpy.app.timers.unregister(_catch_up)
-    forget_players()
+    players.forget_players()
     compiling.stop()
     detach(getattr(bpy.data, "objects", ()))

@@ -16,6 +16,7 @@ from ..transforms import pose_matrix
 from ..translate import ignored_in, translate
 from ..translate.rig import Rig
 from ..versions import version_problems
+from . import compiling
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
@@ -61,6 +62,11 @@ class Player:
         return min(self.scene.frame_current_final, self.last_frame)
 
     @property
+    def last_cached_frame(self) -> int:
+        frame = self.cache.rig.timeline.frame_at(self.cache.steps) / time_stretch(self.scene)
+        return min(math.floor(frame + 1e-6), self.scene.frame_end)
+
+    @property
     def can_play(self) -> bool:
         is_wanted = scene_settings(self.scene).use_playback and not self.is_baked and not self.is_baking
         return bool(is_wanted and self.rig and self.rig.simulated and not self.rig.errors and not self._size_problems)
@@ -102,6 +108,7 @@ class Player:
 
     def ensure_cache(self) -> FrameCache:
         assert self.rig, "sync comes first"
+        compiling.choose_cache_folder()
         self.cache = self.cache or FrameCache(self.rig)
         return self.cache
 

@@ -12,6 +12,17 @@ JOINT_TYPES = (
     ("BALL", "Ball", "Turns freely about the joint object's origin", "SPHERE", 2),
     ("LOCK", "Lock", "Allows no motion", "LOCKED", 3),
 )
+# For each field of the solver's controllers: the property that a hinge reads, the one that a prismatic
+# joint reads, and whether the latter holds a length.
+CONTROLLER_FIELDS = {
+    "target_speed": {"speed": ("angular_speed", "linear_speed", True)},
+    "range": {"lower": ("lower_angle", "lower_distance", True), "upper": ("upper_angle", "upper_distance", True)},
+    "spring": {
+        "position": ("angle", "distance", True),
+        "stiffness": ("angular_stiffness", "linear_stiffness", False),
+        "damping": ("angular_damping", "linear_damping", False),
+    },
+}
 
 
 class _Controller:

@@ -15,29 +15,14 @@ from ...solver import Ball, Body, Hinge, Joint, Lock, Prismatic, Range, Simulati
 from ..animation import live_curves
 from ..dependencies import all_pose_inputs, poses_read_by_drivers
 from ..properties import is_joint, joint_settings
+from ..properties.joint import CONTROLLER_FIELDS
 from ..sampling import Source
 from ..transforms import pose_in_si, rigid_part
 from .rig import Rig
 from .start import Start
 
 _JOINTS: dict[str, type[Joint]] = {"HINGE": Hinge, "PRISMATIC": Prismatic, "BALL": Ball, "LOCK": Lock}
-# For each controller: the solver's class, and for each of its fields the property that a hinge reads,
-# the one that a prismatic joint reads, and whether the latter holds a length.
-CONTROLLERS: dict[str, tuple[Any, dict[str, tuple[str, str, bool]]]] = {
-    "target_speed": (TargetSpeed, {"speed": ("angular_speed", "linear_speed", True)}),
-    "range": (
-        Range,
-        {"lower": ("lower_angle", "lower_distance", True), "upper": ("upper_angle", "upper_distance", True)},
-    ),
-    "spring": (
-        Spring,
-        {
-            "position": ("angle", "distance", True),
-            "stiffness": ("angular_stiffness", "linear_stiffness", False),
-            "damping": ("angular_damping", "linear_damping", False),
-        },
-    ),
-}
+_CONTROLLERS: dict[str, Any] = {"target_speed": TargetSpeed, "range": Range, "spring": Spring}
 
 
 @dataclass
@@ -58,7 +43,7 @@ class _ControllerReader:
             field: value_at(prefix + angular)
             if turns
             else value_at(prefix + linear) * (self.metres_per_unit if is_length else 1)
-            for field, (angular, linear, is_length) in CONTROLLERS[self.name][1].items()
+            for field, (angular, linear, is_length) in CONTROLLER_FIELDS[self.name].items()
         }
         return {"enabled": value_at(prefix + "enabled"), "max_force": limit, **fields}
 
@@ -68,7 +53,7 @@ class _ControllerReader:
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         (enabled, max_force, *first), (_, _, *last) = before.tolist(), after.tolist()
         means = {
-            name: (start + end) / 2 for name, start, end in zip(CONTROLLERS[self.name][1], first, last, strict=True)
+            name: (start + end) / 2 for name, start, end in zip(CONTROLLER_FIELDS[self.name], first, last, strict=True)
         }
         getattr(simulation.joint(self.joint), f"set_{self.name}")(enabled=bool(enabled), max_force=max_force, **means)
 
@@ -85,7 +70,7 @@ def _joined_body(rig: Rig, obj: bpy.types.Object, role: str) -> Body | None:
 
 def _add_controllers(rig: Rig, start: Start, obj: bpy.types.Object, joint: Joint) -> None:
     paths = [curve.data_path for curve in live_curves(obj) if (obj, curve.data_path) in start.animated_values]
-    for name, (kind, _) in CONTROLLERS.items():
+    for name, kind in _CONTROLLERS.items():
         prefix = f"drawbar.joint.{name}."
         reader = _ControllerReader(
             obj, joint, name, rig.metres_per_unit, [(obj, path) for path in paths if path.startswith(prefix)]

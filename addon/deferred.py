@@ -1,0 +1,27 @@
+"""The modules that bring in numpy and the solver. They load on first use, so that enabling the add-on is quick."""
+
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+__all__ = ["compiling", "examples", "job", "players", "rigging", "sampling", "scenes", "solver", "versions"]
+
+
+class _Deferred:
+    def __init__(self, name: str) -> None:
+        self._name = name
+
+    def __getattr__(self, member: str) -> Any:
+        return getattr(import_module(self._name, __package__), member)
+
+
+if TYPE_CHECKING:
+    from .. import solver
+    from . import examples, rigging, sampling, scenes, versions
+    from .bake import job
+    from .playback import compiling
+    from .playback import player as players
+else:
+    solver = _Deferred("..solver")
+    examples, rigging, sampling, scenes = map(_Deferred, (".examples", ".rigging", ".sampling", ".scenes"))
+    versions = _Deferred(".versions")
+    job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))
