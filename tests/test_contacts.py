@@ -228,3 +228,14 @@ def test_a_heap_of_all_shapes_and_masses_only_loses_energy(seed):
     lag = sum(body.mass for body in bodies) * G * 15 * STEP / 2
     assert (energies - np.minimum.accumulate(energies)).max() < lag
     assert simulation.poses()[1:, 2].min() > 0
+
+
+@pytest.mark.parametrize("size", [0.02, 1.0])
+def test_a_tall_wall_that_starts_with_gaps_settles_at_any_size(size):
+    random = np.random.default_rng(0)
+    places = [(1.05 * (column + row / 2), 0, 1.001 * (row + 0.5)) for row in range(20) for column in range(20 - row)]
+    wall = [
+        box((size, size, size), position=size * (place + random.normal(0, 0.003, 3) * (1, 1, 0))) for place in places
+    ]
+    top = run(4, floor(), *wall).body(wall[-1])
+    assert top.position == approx((*wall[-1].position[:2], 19.5 * size), abs=0.02 * size)

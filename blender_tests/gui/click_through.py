@@ -123,6 +123,10 @@ def render_and_bake():
     scene.drawbar.time_scale = 1.1
     yield from show_tab("SCENE")
     unbaked = yield from render("live")
+    scene.render.use_lock_interface = False
+    yield from screenshot("unlocked")
+    assert (yield from render("unlocked")) == unbaked
+    scene.render.use_lock_interface = True
 
     scene.frame_end = 200_000
     yield from click_button("drawbar.bake")

@@ -16,7 +16,7 @@ from .ordering import Matrix
 from .row_laws import begin_row, contact_give, is_bounded, linearise, pivot
 from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, lookahead_rate, row_rate
 from .state import REFERENCE_GRAVITY, Clock, Rigid
-from .strain import motion_strain
+from .strain import RINGING_SECONDS, motion_strain
 
 # A substep calls START once, REFINE until it reports no work, and FINISH if it is accepted.
 START, REFINE, FINISH = range(3)
@@ -266,6 +266,7 @@ def _keep_forces(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         keep_added_inertia(body, node)
+        body.ringing_seconds = RINGING_SECONDS if island.has_contacts else body.ringing_seconds - clock.substep
         node.solved = Vec6(body.velocity, body.spin)
     index = island.first_block
     while index >= 0:

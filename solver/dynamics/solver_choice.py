@@ -5,6 +5,8 @@ Sweeps let a body give in proportion to its load over its own weight, so that ra
 
 from __future__ import annotations
 
+import math
+
 from ..collision.records import Contact, ContactPoint
 from ..jit import Array, helper, kernel
 from ..math.vectors import dot, length
@@ -19,6 +21,8 @@ _OVERLOAD_RATIO = 25.0
 # Contacts of loose bodies that an island may have solved directly: all of them, or the overloaded ones.
 _SMALL_ISLAND_CONTACTS = 24
 _OVERLOADED_CONTACTS = 300
+# In a pile, how far a body may sink in one substep under its load, as a share of its radius.
+_PILE_GIVE = 0.04
 # A column has about one contact a body, and factorises in no time however tall it is.
 _COLUMN_CONTACTS_PER_BODY = 1.1
 
@@ -139,7 +143,8 @@ def _choose(
     clock: Clock,
     grouping: Grouping,
     island: Island,
-) -> None:
+) -> float:
+    """Returns how far the sweeps would let a body of a pile give, as a share of its radius."""
     first, end = island.first_contact, island.first_contact + island.contact_count
     loose_contacts, top_ratio = 0, 0.0
     for place in range(first, end):
@@ -157,6 +162,7 @@ def _choose(
         is_all_direct = is_settling(island, contacts, points, grouping.contact_order, clock, is_tall)
     has_overload = top_ratio > _OVERLOAD_RATIO and not is_all_direct
     overload = _overload_ratio(bodies, contacts, grouping, island) if has_overload else 0.0
+    softest = 0.0
     for place in range(first, end):
         contact = contacts[grouping.contact_order[place]]
         was_direct = contact.is_solved_directly
@@ -167,6 +173,11 @@ def _choose(
         )
         if was_direct and not contact.is_solved_directly:
             _hand_to_sweeps(contact, points, grouping.members)
+        for body in (contact.body_a, contact.body_b):
+            if loose_contacts > _SMALL_ISLAND_CONTACTS and _is_loose(bodies[body]):
+                ratio = min(grouping.members[body].load / bodies[body].mass, _OVERLOAD_RATIO)
+                softest = max(softest, ratio / bodies[body].radius)
+    return softest * length(clock.gravity) * clock.substep * clock.substep
 
 
 @kernel
@@ -180,15 +191,16 @@ def choose_solvers(
     points: Array[ContactPoint],
     clock: Clock,
     grouping: Grouping,
-) -> tuple[int, int, int]:
-    """Returns the number of islands, and of the contacts and points to be solved directly."""
+) -> tuple[int, int, int, float]:
+    """Returns the number of islands, of contacts and of points to be solved directly, and the piles' strain."""
     island_count = group_bodies(bodies, system, block_count, contacts, touching, count, grouping)
     _pass_weight_down(bodies, contacts, touching, count, points, clock, grouping)
+    give = 0.0
     for index in range(island_count):
-        _choose(bodies, contacts, points, clock, grouping, grouping.islands[index])
+        give = max(give, _choose(bodies, contacts, points, clock, grouping, grouping.islands[index]))
     direct_contacts = direct_points = 0
     for index in range(count):
         if contacts[touching[index]].is_solved_directly:
             direct_contacts += 1
             direct_points += contacts[touching[index]].point_count
-    return island_count, direct_contacts, direct_points
+    return island_count, direct_contacts, direct_points, math.sqrt(give / _PILE_GIVE)

@@ -40,7 +40,7 @@ class Solvers:
     def solve(self) -> float:
         """Find this substep's velocities. Returns the strain: above 1, a shorter substep would be better."""
         bodies, clock, detector = self._bodies, self._clock, self._detector
-        self._choose_solvers()
+        pile_strain = self._choose_solvers()
         group_count = 0
         if detector.touching_count > self.direct_contact_count:
             self._packed = grown(self._packed, detector.point_count)
@@ -70,13 +70,13 @@ class Solvers:
                 group_count,
             )
         if not block_count:
-            return 0.0
+            return pile_strain
         for _ in range(_MAX_REFINEMENTS):
             for feature in self._features:
                 feature.look_ahead()
             if not self._solve_directly(REFINE):
                 break
-        return float(self._strain[0])
+        return max(pile_strain, float(self._strain[0]))
 
     def accept(self) -> None:
         """Keep the forces of the last `solve`."""
@@ -93,7 +93,7 @@ class Solvers:
                 rows.lasting[2],
             )
 
-    def _choose_solvers(self) -> None:
+    def _choose_solvers(self) -> float:
         detector, rows = self._detector, self._rows
         count = detector.touching_count
         if count > len(self._grouping.contact_order):
@@ -101,12 +101,13 @@ class Solvers:
                 next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count)
             )
         touching = (detector.contacts, detector.touching, count, detector.points, self._clock)
-        self.island_count, self.direct_contact_count, point_count = choose_solvers(
+        self.island_count, self.direct_contact_count, point_count, strain = choose_solvers(
             self._bodies, rows.system, rows.lasting[0], *touching, self._grouping
         )
         if self.direct_contact_count:
             rows.make_room_for_contacts(self.direct_contact_count, point_count)
             write_contact_rows(self._bodies, *touching, rows.system, rows.lasting)
+        return strain
 
     def _order(self, block_count: int) -> None:
         system, islands = self._rows.system, self._grouping.islands

@@ -56,6 +56,8 @@ class Rigid(Record):
     held_stiffness: Vec3
     added_inertia: Vec3
     smooth_spin: Vec3
+    # Counts down from the last contact of the body's machine; see strain.py.
+    ringing_seconds: float
 
     # A kinematic body with a target reaches it at the end of the step; it is relative to `carrier`.
     has_target: bool

@@ -15,8 +15,11 @@ from .state import Clock, Rigid
 
 # Shares of the island's kinetic energy: what added inertia may take in a second, and what the
 # joints, which ought to do no work, may give in one substep.
-_LOSS_RATE = 2e-2
+_LOSS_RATE = 4e-3
 _GAIN = 1e-3
+# A blow sets a chain ringing, which a real one would damp too. For a while, such loss counts for less.
+RINGING_SECONDS = 5.0
+_RINGING_WEIGHT = 0.2
 # Radians in a substep: for any jointed body, and the mean over those that swing on levers, weighted by energy.
 _TURN = 0.2
 _LEVER_TURN = 0.025
@@ -59,7 +62,7 @@ def motion_strain(
         gain += work
         # Next to what contacts dissipate, these finer errors are not worth a shorter substep.
         if not island.has_contacts:
-            loss += own_loss
+            loss += own_loss * (_RINGING_WEIGHT if body.ringing_seconds > 0.0 else 1.0)
             if _swings_on_lever(body, node, spin):
                 swinging += own_energy * dot(spin, spin)
         if body.is_jointed:
