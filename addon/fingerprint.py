@@ -169,7 +169,7 @@ class _Hasher:
     def add_curve(self, curve: bpy.types.FCurve) -> None:
         self.values += (curve.data_path, curve.array_index, curve.mute, curve.extrapolation)
         self.add_array(curve.keyframe_points, "co", 2, np.float32)
-        if (self.add_array(curve.keyframe_points, "interpolation", 1, np.int32) > LINEAR).any():
+        if (self.add_array(curve.keyframe_points, "interpolation", 1, np.uint8) > LINEAR).any():
             for layout in _KEY_SHAPE_LAYOUTS:
                 self.add_array(curve.keyframe_points, *layout)
         if curve.sampled_points:

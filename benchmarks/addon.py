@@ -6,6 +6,7 @@ import json
 import sys
 import time
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import bpy
@@ -54,7 +55,7 @@ def wrecking_ball() -> dict[str, str]:
 
 
 def keys() -> dict[str, str]:
-    """A whole bake, with the motion already cached, against only inserting the same number of keys."""
+    """A whole bake, with the motion already cached, against the `keyframe_insert` calls alone."""
     from drawbar import api
 
     scene = _new_scene()
@@ -69,13 +70,16 @@ def keys() -> dict[str, str]:
     baking = _seconds(api.bake)
     api.clear_bake()
 
-    def insert() -> None:
-        for frame in range(1, 251):
-            for obj in objects:
-                obj.keyframe_insert("location", frame=frame)
-                obj.keyframe_insert("rotation_euler", frame=frame)
+    def insert(frame: int) -> None:
+        for obj in objects:
+            obj.keyframe_insert("location", frame=frame)
+            obj.keyframe_insert("rotation_euler", frame=frame)
 
-    inserting = _seconds(insert)
+    inserting = 0.0
+    for frame in range(1, 251):
+        for obj in objects:
+            obj.location = obj.rotation_euler = (frame / 24, 0, 0)
+        inserting += _seconds(partial(insert, frame))
     return {
         "Keys for 1,000 bodies × 250 frames": f"{baking:.1f} s",
         "The same by `keyframe_insert`": f"{inserting:.1f} s ({inserting / baking:.1f}×)",

@@ -5,6 +5,8 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
+from drawbar.addon.bake.rotation_curves import euler_angles
+from mathutils import Euler
 from pytest import approx
 from rigs import period
 from stage import (
@@ -237,3 +239,16 @@ open(sys.argv[2], "w").write(json.dumps(found))
 """
     assert python("-c", script, tmp_path / "baked.blend", tmp_path / "found.json").returncode == 0
     assert np.array(json.loads((tmp_path / "found.json").read_text())) == approx(played, abs=1e-5)
+
+
+@pytest.mark.parametrize("order", ["XYZ", "XZY", "YXZ", "YZX", "ZXY", "ZYX"])
+def test_euler_curves_are_exact_and_continuous_in_every_order(order):
+    random = np.random.default_rng(0)
+    for start in (random.uniform(-9, 9, 3), [math.pi / 2] * 3):
+        for rates in (random.uniform(-0.1, 0.1, 3), *(0.1 * np.eye(3)), np.zeros(3)):
+            wanted = [Euler(start + rates * step, order).to_quaternion() for step in range(200)]
+            angles = euler_angles(np.array(wanted), order, start)
+            for found, rotation in zip(angles, wanted, strict=True):
+                assert np.array(Euler(found, order).to_matrix()) == approx(np.array(rotation.to_matrix()), abs=2e-5)
+            assert angles[0] == approx(start, abs=1e-3)
+            assert np.abs(np.diff(angles, axis=0)).max() < 0.11

@@ -18,6 +18,7 @@ from ..playback.frame_cache import FrameCache
 from ..sampling import POSE, sampler
 from ..transforms import has_plain_parent, lineage, moves_in_parent
 from ..translate.rig import SimulatedObject
+from .rotation_curves import axis_angles, euler_angles, quaternions
 
 # Straight lines between keys stay close to the arc up to this turn.
 _TURN_PER_KEY = math.radians(30)
@@ -57,34 +58,9 @@ def _matrices(pose_rows: np.ndarray) -> np.ndarray:
     return matrices
 
 
-def _continuous(rotations: np.ndarray, first: Quaternion) -> np.ndarray:
-    previous = np.concatenate([[first], rotations[:-1]])
-    return rotations * np.cumprod(np.where((rotations * previous).sum(1) < 0, -1, 1))[:, None]
-
-
-def _euler_angles(rotations: np.ndarray, first: Euler) -> np.ndarray:
-    angles, order, values = first, first.order, []
-    for rotation in rotations.tolist():
-        angles = Quaternion(rotation).to_euler(order, angles)
-        values += angles[:]
-    return np.array(values).reshape(-1, 3)
-
-
-def _axis_angles(rotations: np.ndarray, first: Any) -> np.ndarray:
-    """The axis keeps its side and the angle counts whole turns, so a spinning wheel has a straight curve."""
-    angle, axis, values = first[0], np.array(first[1:]), []
-    for w, *vector in rotations.tolist():
-        sine = math.copysign(math.hypot(*vector), float(axis @ vector))
-        axis = np.divide(vector, sine) if abs(sine) > 1e-7 else axis
-        wrapped = 2 * math.atan2(sine, w)
-        angle = wrapped + math.tau * round((angle - wrapped) / math.tau)
-        values.append((angle, *axis))
-    return np.array(values)
-
-
 def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str, np.ndarray]:
     if obj.rotation_mode == "AXIS_ANGLE":
-        return "rotation_axis_angle", _axis_angles(rotations, obj.rotation_axis_angle)
+        return "rotation_axis_angle", axis_angles(rotations, obj.rotation_axis_angle[:])
     mode: Any = obj.rotation_mode
     is_quaternion = mode == "QUATERNION"
     delta = (
@@ -95,8 +71,8 @@ def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str
     if delta != Quaternion():
         rotations = poses.multiply(np.array(delta.inverted()), rotations)
     if is_quaternion:
-        return "rotation_quaternion", _continuous(rotations, obj.rotation_quaternion)
-    return "rotation_euler", _euler_angles(rotations, Euler(obj.rotation_euler[:], mode))
+        return "rotation_quaternion", quaternions(rotations, obj.rotation_quaternion[:])
+    return "rotation_euler", euler_angles(rotations, mode, obj.rotation_euler[:])
 
 
 def _blends_its_action(obj: bpy.types.Object) -> bool:
@@ -143,7 +119,7 @@ class KeyPlanner:
         world = self._cache.poses_at(frames, self._members[obj])
         local = self._local_poses(simulated, frames, world)
         if local is None:
-            channels = {"location": world[:, :3], "rotation_quaternion": _continuous(world[:, 3:], Quaternion())}
+            channels = {"location": world[:, :3], "rotation_quaternion": quaternions(world[:, 3:], (1, 0, 0, 0))}
         else:
             path, rotation = _rotation_channel(obj, local[:, 3:])
             channels = {"location": local[:, :3] - obj.delta_location, path: rotation}

@@ -37,12 +37,12 @@ def _name(curve: bpy.types.FCurve) -> str:
 
 
 def write_curves(action: bpy.types.Action, bag: Any, frames: np.ndarray, channels: dict[str, np.ndarray]) -> None:
-    """Replace the pose curves in `bag`."""
+    """Replace the pose curves in `bag`. Linear keys ignore their handles, so those are not worked out."""
     for curve in [curve for curve in bag.fcurves if curve.data_path in POSE_PATHS]:
         bag.fcurves.remove(curve)
     action[_OTHER_CURVES] = json.dumps({_name(curve): curve_digest(curve) for curve in bag.fcurves})
     group = bag.groups.get(_GROUP) or bag.groups.new(_GROUP)
-    points, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), LINEAR, np.int32)
+    points, linear = np.empty((len(frames), 2), np.float32), np.full(len(frames), LINEAR, np.uint8)
     points[:, 0] = frames
     for path, values in channels.items():
         for index in range(values.shape[1]):
@@ -52,7 +52,6 @@ def write_curves(action: bpy.types.Action, bag: Any, frames: np.ndarray, channel
             curve.keyframe_points.add(len(frames))
             curve.keyframe_points.foreach_set("co", points.ravel())
             curve.keyframe_points.foreach_set("interpolation", linear)
-            curve.keyframe_points.handles_recalc()
     action[_BAKED_KEYS] = {
         name: values.astype(np.float32).ravel() for name, values in (channels | {"frames": frames}).items()
     }

@@ -56,7 +56,15 @@ def interpolate(start: np.ndarray, end: np.ndarray, share: float | np.ndarray) -
 
 
 def to_matrix(rotation: np.ndarray) -> np.ndarray:
-    return np.swapaxes(rotate(rotation[..., None, :], np.eye(3)), -1, -2)
+    w, x, y, z = np.moveaxis(rotation, -1, 0)
+    halves = np.array(
+        [
+            [0.5 - y * y - z * z, x * y - w * z, x * z + w * y],
+            [x * y + w * z, 0.5 - x * x - z * z, y * z - w * x],
+            [x * z - w * y, y * z + w * x, 0.5 - x * x - y * y],
+        ]
+    )
+    return 2 * np.moveaxis(halves, (0, 1), (-2, -1))
 
 
 def from_matrix(matrix: np.ndarray) -> np.ndarray:
