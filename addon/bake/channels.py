@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -60,7 +60,7 @@ def _matrices(pose_rows: np.ndarray) -> np.ndarray:
 
 def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str, np.ndarray]:
     if obj.rotation_mode == "AXIS_ANGLE":
-        return "rotation_axis_angle", axis_angles(rotations, obj.rotation_axis_angle[:])
+        return "rotation_axis_angle", axis_angles(rotations, cast(Any, obj.rotation_axis_angle)[:])
     mode: Any = obj.rotation_mode
     is_quaternion = mode == "QUATERNION"
     delta = (

@@ -9,7 +9,7 @@ import math
 
 from ..collision.records import Contact, ContactPoint
 from ..jit import Array, helper, kernel
-from ..math.vectors import dot, length
+from ..math.vectors import cross, dot, length
 from .islands import Grouping, Island, Member, group_bodies
 from .rows import Rows
 from .settling import is_settling
@@ -86,23 +86,30 @@ def _normal_force(contact: Contact, points: Array[ContactPoint]) -> float:
 
 
 @helper
-def _hand_to_sweeps(contact: Contact, points: Array[ContactPoint], members: Array[Member]) -> None:
-    """The sweeps are soft, so in them an impact's force from the direct solver would be a loaded spring."""
+def _shed_impact(
+    bodies: Array[Rigid], contact: Contact, points: Array[ContactPoint], members: Array[Member], was_direct: bool
+) -> None:
+    """The sweeps are soft, so to them an impact's force is a loaded spring. Drop it once it has done its work."""
     load = min(members[contact.body_a].load, members[contact.body_b].load) * REFERENCE_GRAVITY
-    share = min(1.0, 2.0 * max(load, contact.lasting_force) / max(_normal_force(contact, points), 1e-300))
+    limit, force = 2.0 * max(load, contact.lasting_force), _normal_force(contact, points)
+    if force <= limit:
+        return
+    a, b, power = bodies[contact.body_a], bodies[contact.body_b], 0.0
     for index in range(contact.first_point, contact.first_point + contact.point_count):
-        points[index].normal_force *= share
-        points[index].friction_force *= share
+        point = points[index]
+        parting = b.last_velocity + cross(b.last_spin, point.arm_b) - a.last_velocity - cross(a.last_spin, point.arm_a)
+        power += point.normal_force * dot(parting, point.normal)
+    if was_direct or power > 0.0:
+        for index in range(contact.first_point, contact.first_point + contact.point_count):
+            points[index].normal_force *= limit / force
+            points[index].friction_force *= limit / force
 
 
 @helper
-def _note_squeeze(contact: Contact, points: Array[ContactPoint], members: Array[Member], least_mass: float) -> None:
+def _note_lasting_force(contact: Contact, points: Array[ContactPoint], least_mass: float) -> None:
     """Count a force as load once it has lasted. An impact is over before it is counted."""
     ceiling = 2.0 * contact.lasting_force + least_mass * REFERENCE_GRAVITY
     contact.lasting_force += 0.2 * (min(_normal_force(contact, points), ceiling) - contact.lasting_force)
-    a, b = members[contact.body_a], members[contact.body_b]
-    load = contact.lasting_force / REFERENCE_GRAVITY
-    a.load, b.load = max(a.load, load), max(b.load, load)
 
 
 @helper
@@ -149,8 +156,11 @@ def _choose(
     loose_contacts, top_ratio = 0, 0.0
     for place in range(first, end):
         contact = contacts[grouping.contact_order[place]]
+        _note_lasting_force(contact, points, island.least_mass)
         if island.is_jointed or island.most_mass > _UNEVEN_RATIO * island.least_mass:
-            _note_squeeze(contact, points, grouping.members, island.least_mass)
+            for body in (contact.body_a, contact.body_b):
+                member = grouping.members[body]
+                member.load = max(member.load, contact.lasting_force / REFERENCE_GRAVITY)
         ratio = _load_ratio(bodies, grouping.members, contact)
         loose_contacts, top_ratio = loose_contacts + int(ratio > 0.0), max(top_ratio, ratio)
     is_tall = top_ratio > _TALL_RATIO
@@ -171,8 +181,8 @@ def _choose(
             or (island.is_jointed and _belongs_to_machine(bodies[contact.body_a], bodies[contact.body_b]))
             or (has_overload and _load_ratio(bodies, grouping.members, contact) > overload)
         )
-        if was_direct and not contact.is_solved_directly:
-            _hand_to_sweeps(contact, points, grouping.members)
+        if not contact.is_solved_directly:
+            _shed_impact(bodies, contact, points, grouping.members, was_direct)
         for body in (contact.body_a, contact.body_b):
             if loose_contacts > _SMALL_ISLAND_CONTACTS and _is_loose(bodies[body]):
                 ratio = min(grouping.members[body].load / bodies[body].mass, _OVERLOAD_RATIO)
