@@ -105,7 +105,10 @@ def pivot(row: Row, clock: Clock, tolerance: float, may_loosen: bool) -> bool:
         excess = wanted - least - row.rigidity * row.leeway if bound == AT_LOWER else most - wanted
         if excess > tolerance:
             bound = FREE
-    if bound == row.bound:
+    # A stop that cannot open again must not pull its gap shut, which would add energy.
+    if not may_loosen and row.law == STOP and bound == FREE and row.target < 0.0:
+        row.target = 0.0
+    elif bound == row.bound:
         return False
     row.bound = bound
     linearise(row, clock)

@@ -18,6 +18,7 @@ from .state import REFERENCE_GRAVITY, Clock, Rigid
 _UNEVEN_RATIO = 8.0
 _TALL_RATIO = 12.0
 _OVERLOAD_RATIO = 25.0
+_LANDING_SECONDS = 0.02
 # Contacts of loose bodies that an island may have solved directly: all of them, or the overloaded ones.
 _SMALL_ISLAND_CONTACTS = 24
 _OVERLOADED_CONTACTS = 300
@@ -30,6 +31,15 @@ _COLUMN_CONTACTS_PER_BODY = 1.1
 @helper
 def _is_loose(body: Rigid) -> bool:
     return body.is_dynamic and not body.is_jointed
+
+
+@helper
+def _landing_load(upper: Rigid, lower: Rigid, clock: Clock) -> float:
+    """What a much heavier body adds to its mass by coming down on another."""
+    if not _is_loose(lower) or upper.mass < _UNEVEN_RATIO * lower.mass:
+        return 0.0
+    falling = dot(upper.last_velocity - lower.last_velocity, clock.gravity) / dot(clock.gravity, clock.gravity)
+    return upper.mass * max(falling, 0.0) / _LANDING_SECONDS
 
 
 @helper
@@ -69,7 +79,8 @@ def _pass_weight_down(
         while support >= 0:
             contact = contacts[touching[support]]
             lower = contact.body_a + contact.body_b - upper
-            members[lower].load += members[upper].load / members[upper].support_count
+            load = members[upper].load + _landing_load(bodies[upper], bodies[lower], clock)
+            members[lower].load += load / members[upper].support_count
             members[lower].waiting_for -= 1
             if members[lower].waiting_for == 0:
                 grouping.queue[queued] = lower
