@@ -239,3 +239,29 @@ def test_a_tall_wall_that_starts_with_gaps_settles_at_any_size(size):
     ]
     top = run(4, floor(), *wall).body(wall[-1])
     assert top.position == approx((*wall[-1].position[:2], 19.5 * size), abs=0.02 * size)
+
+
+def loose_cubes(columns, rows, layers, size=0.3):
+    places = itertools.product(range(columns), range(rows), range(layers))
+    return [box((size,) * 3, mass=1, position=size * (np.multiply(place, (1.02, 1.02, 1)) + 0.5)) for place in places]
+
+
+@pytest.mark.parametrize("mass", [100, 10_000])
+def test_a_pile_does_not_throw_back_a_heavy_box(mass):
+    heavy = box((0.8, 0.8, 0.8), mass=mass, position=(0.6, 0.6, 2.3))
+    simulation = run(0, floor(), *loose_cubes(4, 4, 3), heavy)
+    speeds = record(simulation, 1, lambda: simulation.body(heavy).velocity[2])
+    assert speeds.max() < 0.15 * math.sqrt(2 * G)
+
+
+def test_a_heavy_ball_gains_no_energy_from_the_wall_that_it_crushes():
+    bodies = [*loose_cubes(8, 2, 6), ball(0.5, mass=10_000, position=(1.2, 0.3, 3), velocity=(0, 0, -5))]
+    simulation = run(0, floor(), *bodies)
+
+    def energy():
+        simulation.step(5)
+        heights = simulation.poses()[1:, 2]
+        return kinetic_energy(simulation, bodies) + G * heights @ [body.mass for body in bodies]
+
+    energies = record(simulation, 40 * STEP, energy)
+    assert (energies - np.minimum.accumulate(energies)).max() < 0.02 * energies[0]
