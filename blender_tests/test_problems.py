@@ -141,7 +141,7 @@ def too_long():
         (flat_mesh, "Part", "mesh is flat"),
         (static_mesh_without_faces, "Part", "no faces"),
         (dynamic_triangle_mesh, "Part", "dynamic body cannot"),
-        (no_shape_and_no_mass, "Part", "neither a shape nor a mass"),
+        (no_shape_and_no_mass, "Part", "neither a solid shape nor a mass"),
         (deleted_shape_source, "Part", "was deleted"),
         (removed_base, "Pin", "its base is not set, or was deleted"),
         (body_deleted_in_the_viewport, "Pin", "its body is not set, or was deleted"),

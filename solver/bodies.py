@@ -10,10 +10,11 @@ from typing import NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
-from .limits import MAX_COORDINATE, MAX_MASS, MAX_SPEED, MIN_MASS
+from .limits import MAX_COORDINATE, MAX_FORCE, MAX_MASS, MAX_SPEED, MIN_MASS
+from .materials import Material
 from .math import poses
 from .problems import Checker
-from .shapes import Material, Quaternion, Shape, Vector
+from .shapes.base import Quaternion, Shape, Vector
 
 
 class Motion(StrEnum):
@@ -39,6 +40,10 @@ class Body:
     `mass`, `center_of_mass` and `inertia` (three values along the body's axes, or a 3 × 3 tensor)
     come from the shapes unless given. While a body is kinematic, its targets are relative to its
     `carrier`, if it has one, and the two do not collide.
+
+    Locks are about the world's axes, and a particle does not turn at all. Damping is a rate per second
+    along the body's own axes. `force` acts on the centre of mass; it and `torque` are in the world, or
+    along the body's axes with `local_loads`. `field_weight` scales the model's force fields.
     """
 
     name: str = "Body"
@@ -52,11 +57,29 @@ class Body:
     velocity: Vector = (0.0, 0.0, 0.0)
     angular_velocity: Vector = (0.0, 0.0, 0.0)
     carrier: Body | None = None
+    lock_translation: tuple[bool, bool, bool] = (False, False, False)
+    lock_rotation: tuple[bool, bool, bool] = (False, False, False)
+    is_particle: bool = False
+    linear_damping: Vector = (0.0, 0.0, 0.0)
+    angular_damping: Vector = (0.0, 0.0, 0.0)
+    force: Vector = (0.0, 0.0, 0.0)
+    torque: Vector = (0.0, 0.0, 0.0)
+    local_loads: bool = False
+    field_weight: float = 1.0
+
+    def _freedom(self) -> list[bool]:
+        return [
+            not locked
+            for locked in (*self.lock_translation, *(lock or self.is_particle for lock in self.lock_rotation))
+        ]
+
+    def _massive_shapes(self) -> list[Shape]:
+        return [shape for shape in self.shapes if not shape.is_sensor]
 
     def mass_properties(self) -> MassProperties:
         """A given mass scales the shapes' inertia. A body without shapes has that of a ball of water."""
         mass, moment, spread = 0.0, np.zeros(3), np.zeros((3, 3))
-        for shape in self.shapes:
+        for shape in self._massive_shapes():
             volume, centroid, own_spread = shape._solid()
             if tuple(shape.orientation) != (1, 0, 0, 0):
                 rotation = poses.to_matrix(poses.pose(shape.position, shape.orientation)[3:])
@@ -81,17 +104,24 @@ class Body:
 
     def _check(self, check: Checker) -> None:
         known = len(check.problems)
-        check.require(self.motion in list(Motion), f"motion is {self.motion!r}. Choose from {', '.join(Motion)}.")
+        check.choice("motion", self.motion, Motion)
         check.pose(self.position, self.orientation)
         check.vector("velocity", self.velocity, -MAX_SPEED, MAX_SPEED, "m/s")
         check.vector("angular velocity", self.angular_velocity, -MAX_SPEED, MAX_SPEED, "rad/s")
+        check.vector("linear damping", self.linear_damping, 0.0, 1e9, "/s")
+        check.vector("angular damping", self.angular_damping, 0.0, 1e9, "/s")
+        check.vector("force", self.force, -MAX_FORCE, MAX_FORCE, "N")
+        check.vector("torque", self.torque, -MAX_FORCE, MAX_FORCE, "N·m")
+        check.number("field weight", self.field_weight, -1e9, 1e9)
+        for name in ("lock_translation", "lock_rotation"):
+            check.require(np.shape(getattr(self, name)) == (3,), f"{name} needs a flag for each of the three axes.")
         for shape in self.shapes:
             if check.require(isinstance(shape, Shape), f"{shape!r} is among its shapes. Give only shapes."):
                 shape._check(check)
                 check.require(
                     shape._can_be_dynamic or self.motion != Motion.DYNAMIC,
-                    "a dynamic body cannot have a plane or a triangle mesh. "
-                    "Use a convex hull, or make the body static.",
+                    "a dynamic body cannot have a plane or a height field. "
+                    "Choose another shape, or make the body static.",
                 )
         if self.mass is not None:
             check.number("mass", self.mass, MIN_MASS, MAX_MASS, "kg")
@@ -100,8 +130,9 @@ class Body:
         if self.inertia is not None:
             _check_inertia(check, self.inertia)
         needs_mass = self.motion == Motion.DYNAMIC and self.mass is None and len(check.problems) == known
-        if needs_mass and check.require(self.shapes, "it has neither a shape nor a mass. Give it one of them."):
-            mass = sum(shape._solid().volume * shape.material.density for shape in self.shapes)
+        shapes = self._massive_shapes() if needs_mass else []
+        if needs_mass and check.require(shapes, "it has neither a solid shape nor a mass. Give it one of them."):
+            mass = sum(shape._solid().volume * shape.material.density for shape in shapes)
             check.number("the mass of its shapes", mass, MIN_MASS, MAX_MASS, "kg")
 
 

@@ -7,9 +7,10 @@ from numpy.typing import ArrayLike
 
 from .bodies import Body, Motion
 from .dynamics.world import World
-from .limits import MAX_SPEED
+from .limits import MAX_COORDINATE, MAX_FORCE, MAX_SPEED
 from .math import poses
 from .problems import Checker
+from .shapes.base import Shape
 
 
 class BodyHandle:
@@ -18,7 +19,8 @@ class BodyHandle:
     def __init__(self, world: World, body: Body) -> None:
         self._name = body.name
         self._is_static = body.motion == Motion.STATIC
-        self._record = world.bodies[world.index_of(body)]
+        self._world, self._index = world, world.index_of(body)
+        self._record = world.bodies[self._index]
 
     def _pose(self) -> np.ndarray:
         record = self._record
@@ -69,10 +71,59 @@ class BodyHandle:
         check.require(not self._is_static and motion != Motion.STATIC, "only the model can make a body static or not.")
         check.require(
             motion != Motion.DYNAMIC or self._is_static or self._record["may_be_dynamic"],
-            "it cannot become dynamic. Give it a mass, and no plane or triangle mesh.",
+            "it cannot become dynamic. Give it a mass, and no plane or height field.",
         )
         check.raise_if_failed()
         self._record["is_dynamic"], self._record["has_target"] = motion == Motion.DYNAMIC, False
+
+    @property
+    def force(self) -> np.ndarray:
+        """As `Body.force`. It acts until it is changed."""
+        return np.array(self._record["loads"][:3])
+
+    @force.setter
+    def force(self, force: ArrayLike) -> None:
+        self._record["loads"][:3], self._record["is_loaded"] = self._checked("force", force, MAX_FORCE), True
+
+    @property
+    def torque(self) -> np.ndarray:
+        return np.array(self._record["loads"][3:])
+
+    @torque.setter
+    def torque(self, torque: ArrayLike) -> None:
+        self._record["loads"][3:], self._record["is_loaded"] = self._checked("torque", torque, MAX_FORCE), True
+
+    def apply_impulse(
+        self, impulse: ArrayLike = (0, 0, 0), *, point: ArrayLike | None = None, angular: ArrayLike = (0, 0, 0)
+    ) -> None:
+        """In N·s and N·m·s, in the world, at the centre of mass unless `point` is given. Only a dynamic body gives."""
+        linear, turning = (
+            self._checked("impulse", impulse, MAX_FORCE),
+            self._checked("angular impulse", angular, MAX_FORCE),
+        )
+        if point is not None:
+            turning = turning + np.cross(self._checked("point", point, MAX_COORDINATE) - self.center_of_mass, linear)
+        record = self._record
+        if record["is_dynamic"]:
+            axes, free = poses.to_matrix(record["orientation"]), record["freedom"][3:] > 0
+            inertia = (axes * record["inertia"]) @ axes.T
+            record["last_velocity"] += linear * record["freedom"][:3] / record["mass"]
+            record["last_spin"][free] += np.linalg.solve(inertia[np.ix_(free, free)], turning[free])
+
+    def set_shape_enabled(self, shape: Shape, enabled: bool) -> None:
+        colliders = self._world.detector.colliders
+        first, end = np.searchsorted(colliders["body"], (self._index, self._index + 1))
+        own = [index for index in range(first, end) if self._world.collider_shapes[index] is shape]
+        check = Checker(self._name)
+        check.require(own, "that shape is not one of its own.")
+        check.raise_if_failed()
+        colliders["is_enabled"][own] = enabled
+
+    def _checked(self, label: str, value: ArrayLike, limit: float) -> np.ndarray:
+        check = Checker(self._name)
+        check.vector(label, value, -limit, limit)
+        check.raise_if_failed()
+        return np.array(value, float)
 
     def _set_speed(self, field: str, label: str, value: ArrayLike) -> None:
         check = Checker(self._name)

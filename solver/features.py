@@ -4,17 +4,25 @@ from __future__ import annotations
 
 from typing import Any
 
-from .collision import detector
+from .collision import detector, distance_field
+from .collision.slabs import fit_slabs
 from .dynamics import solvers, world
 from .dynamics.feature import Feature
+from .fields.feature import ForceFields
 from .jit.functions import Kernel
 from .joints.feature import Joints
 from .model import Model
-from .shapes import TriangleMesh
 
-FEATURES: tuple[type[Feature], ...] = (Joints,)
+FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields)
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
-ALL_KERNELS = (*_CORE_KERNELS, *detector.MESH_KERNELS, *(kernel for feature in FEATURES for kernel in feature.kernels))
+# The ones that most scenes need come first.
+ALL_KERNELS = (
+    *_CORE_KERNELS,
+    *(kernel for feature in FEATURES for kernel in feature.kernels),
+    *detector.OPTIONAL_KERNELS,
+    fit_slabs,
+    *distance_field.KERNELS,
+)
 
 
 def features_of(model: Model) -> list[type[Feature]]:
@@ -22,6 +30,5 @@ def features_of(model: Model) -> list[type[Feature]]:
 
 
 def kernels_of(model: Model) -> list[Kernel[..., Any]]:
-    has_mesh = any(isinstance(shape, TriangleMesh) for body in model.bodies for shape in body.shapes)
-    own = [kernel for feature in features_of(model) for kernel in feature.kernels]
-    return [*_CORE_KERNELS, *(detector.MESH_KERNELS if has_mesh else ()), *own]
+    """But for those that the shapes call for, which load as the colliders are built."""
+    return [*_CORE_KERNELS, *(kernel for feature in features_of(model) for kernel in feature.kernels)]

@@ -5,10 +5,22 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .bodies import Body, Motion
+from .fields.model import ForceField
 from .joints.model import Joint
-from .limits import MAX_BODIES, MAX_GROUP_COMBINATIONS, MAX_JOINTS, MAX_SHAPES, MAX_STEP, MIN_STEP
+from .limits import (
+    MAX_BODIES,
+    MAX_CONTACT_MATERIALS,
+    MAX_FORCE_FIELDS,
+    MAX_GROUP_COMBINATIONS,
+    MAX_JOINTS,
+    MAX_SHAPES,
+    MAX_STEP,
+    MIN_STEP,
+)
+from .materials import ContactMaterial
 from .problems import Checker, Problem
-from .shapes import Vector
+from .settings import SolverSettings
+from .shapes.base import Vector
 
 
 @dataclass(eq=False, kw_only=True)
@@ -20,6 +32,9 @@ class Model:
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
+    contact_materials: list[ContactMaterial] = field(default_factory=list)
+    force_fields: list[ForceField] = field(default_factory=list)
+    settings: SolverSettings = field(default_factory=SolverSettings)
 
     def check(self) -> list[Problem]:
         """Everything that is wrong with the model. `Simulation` refuses it if any is an error."""
@@ -46,12 +61,25 @@ class Model:
                 continue
             if all(side.motion == Motion.STATIC for side in sides):
                 problems.append(Problem(joint.name, "it joins only static bodies, so it does nothing.", is_error=False))
+        for force_field in self.force_fields:
+            force_field._check(Checker(force_field.name, problems))
+        pairs = set()
+        for material in self.contact_materials:
+            check, pair = Checker(material.name, problems), frozenset((material.first, material.second))
+            material._check(check, members)
+            check.require(pair not in pairs, "the pair has two contact materials. Remove one.")
+            pairs.add(pair)
         return problems
 
     def _check_settings(self, check: Checker) -> bool:
         """Returns whether the model is small enough to look into."""
         check.number("step", self.step, MIN_STEP, MAX_STEP, "s")
         check.vector("gravity", self.gravity, -1e6, 1e6, "m/s²")
+        self.settings._check(check)
+        check.require(
+            all(len(pair) == 2 and not isinstance(pair, str) for pair in self.disabled_pairs),
+            "each of disabled_pairs must be two names of groups.",
+        )
         check.require(len(set(self.joints)) == len(self.joints), "a joint is in the model twice. List it once.")
         shapes = [shape for body in self.bodies for shape in body.shapes]
         combinations = {frozenset(getattr(shape, "groups", ())) for shape in shapes}
@@ -61,6 +89,8 @@ class Model:
                 ("bodies", self.bodies, MAX_BODIES),
                 ("shapes", shapes, MAX_SHAPES),
                 ("joints", self.joints, MAX_JOINTS),
+                ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
+                ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),
             )
         )

@@ -66,12 +66,22 @@ class Checker:
         wanted = f"from {lowest:g} to {highest:g}{unit}" if highest < math.inf else f"of at least {lowest:g}{unit}"
         return self.require(False, f"{label} is {value:g}{unit}. Give a value {wanted}.")
 
+    def whole_number(self, label: str, value: Any, lowest: int, highest: int) -> bool:
+        is_whole = isinstance(value, int | np.integer)
+        return self.require(is_whole, f"{label} is {value!r}. Give a whole number.") and self.number(
+            label, value, lowest, highest
+        )
+
+    def choice(self, label: str, value: Any, options: Iterable[str]) -> bool:
+        names = list(options)
+        return self.require(value in names, f"{label} is {value!r}. Choose from {', '.join(names)}.")
+
     def vector(self, label: str, value: Any, lowest: float, highest: float, unit: str = "", count: int = 3) -> bool:
         if not (hasattr(value, "__len__") and len(value) == count):
             return self.require(False, f"{label} is {value!r}. Give {count} numbers.")
         return all(
             self.number(f"{label} {axis}", part, lowest, highest, unit)
-            for axis, part in zip("WXYZ"[-count:], value, strict=True)
+            for axis, part in zip("WXYZ" if count == 4 else "XYZ"[:count], value, strict=True)
         )
 
     def pose(self, position: Any, orientation: Any) -> bool:

@@ -12,15 +12,19 @@ from numpy.typing import ArrayLike
 
 from .bodies import Body, Motion
 from .body_handle import BodyHandle
+from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
 from .dynamics.origins import aim_bodies, write_origin_poses
 from .dynamics.world import World
 from .features import features_of, kernels_of
+from .fields.feature import ForceFields
+from .fields.model import ForceField
 from .joints.feature import Joints
 from .joints.handle import JointHandle
 from .joints.model import Joint
 from .limits import MAX_COORDINATE
 from .model import Model
 from .problems import ModelError, Problem
+from .shapes.base import Quaternion, Vector
 
 
 @dataclass(frozen=True, eq=False)
@@ -44,7 +48,7 @@ class Simulation:
             kernel.load()
         self._world = World(model, features_of(model))
         stamp = hashlib.sha256(repr(model.step).encode())
-        for array in self._world.fixed_state():
+        for array in (*self._world.fixed_state(), self._world.detector.rules):
             for name in array.dtype.names:
                 stamp.update(array[name].tobytes())
         self._model_stamp = stamp.digest()
@@ -64,6 +68,17 @@ class Simulation:
         flat: Any = np.empty(7 * count)
         write_origin_poses(self._world.bodies, count, flat)
         return flat.reshape(count, 7)
+
+    def contacts(self) -> list[Contact]:
+        return list_contacts(self._world)
+
+    def contact_forces(self) -> np.ndarray:
+        """For each of the model's bodies, the sum of the forces that its contacts exert on it."""
+        return sum_contact_forces(self._world)
+
+    def overlaps(self) -> list[Overlap]:
+        """The solid shapes that each sensor overlaps. One of the two must be on a body that is not static."""
+        return list_overlaps(self._world)
 
     def body(self, body: Body) -> BodyHandle:
         self._index_of(body)
@@ -88,6 +103,21 @@ class Simulation:
             raise ModelError(
                 [Problem(bodies[refused].name, message if is_kinematic else "only a kinematic body takes a target.")]
             )
+
+    def set_force_field(
+        self,
+        field: ForceField,
+        *,
+        strength: float | None = None,
+        position: Vector | None = None,
+        orientation: Quaternion | None = None,
+    ) -> None:
+        given = {"strength": strength, "position": position, "orientation": orientation}
+        for feature in self._world.features:
+            if isinstance(feature, ForceFields) and field in feature.index_of:
+                feature.change(field, {name: value for name, value in given.items() if value is not None})
+                return
+        raise ModelError([Problem(field.name, "it is not a force field of this simulation's model.")])
 
     def snapshot(self) -> Snapshot:
         detector = self._world.detector

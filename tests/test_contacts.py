@@ -3,57 +3,24 @@ import math
 
 import numpy as np
 import pytest
-from drawbar.solver import Ball, Body, Box, Capsule, ConvexHull, Cylinder, Material, Motion, Plane, Sphere, TriangleMesh
+from drawbar.solver import Body, Box, Cylinder, Material, Motion, Plane, Sphere, TriangleMesh
 from pytest import approx
-from rigs import STEP, Z_TO_X, Z_TO_Y, G, ball, box, floor, grid_mesh, kinetic_energy, record, run, turn
-
-CORNERS = np.array(list(itertools.product((-0.5, 0.5), repeat=3)))
-# Each has its lowest point half its size below its origin.
-SHAPES = {
-    "box": lambda size: Box(size=(size, size, size)),
-    "sphere": lambda size: Sphere(radius=size / 2),
-    "capsule": lambda size: Capsule(radius=size / 2, height=2 * size, orientation=Z_TO_X),
-    "standing cylinder": lambda size: Cylinder(radius=size / 2, height=size),
-    "lying cylinder": lambda size: Cylinder(radius=size / 2, height=size, orientation=Z_TO_Y),
-    "hull": lambda size: ConvexHull(points=np.vstack([CORNERS[::2], (0.1, 0, 0.5)]) * size),
-}
-GROUNDS = {
-    "plane": lambda size: Plane(),
-    "box": lambda size: Box(size=(20 * size, 20 * size, size), position=(0, 0, -size / 2)),
-    "cylinder": lambda size: Cylinder(radius=5 * size, height=size, position=(0, 0, -size / 2)),
-    "hull": lambda size: ConvexHull(points=(CORNERS - (0, 0, 0.5)) * (9 * size, 7 * size, size)),
-    "coarse mesh": lambda size: grid_mesh(10 * size, 1),
-    "fine mesh": lambda size: grid_mesh(3 * size, 25),
-}
+from rigs import STEP, G, ball, box, floor, grid_mesh, kinetic_energy, record, run, turn
+from solids import GROUNDS, SHAPES, cube_mesh
 
 
-@pytest.fixture(params=["iterative", "direct"])
-def solved(request):
-    """Model settings that put a body in either solver. A joint to a speck at its centre changes nothing else."""
-
-    def settings(body):
-        if request.param == "iterative":
-            return [body], []
-        speck = Body(mass=1e-7 * body.mass_properties().mass, position=body.position, velocity=body.velocity)
-        return [body, speck], [Ball(body=speck, base=body, position=body.position)]
-
-    def simulate(seconds, ground, body, **model):
-        bodies, joints = settings(body)
-        return run(seconds, ground, *bodies, joints=joints, **model)
-
-    return simulate
-
-
-@pytest.mark.parametrize("size", [0.01, 1.0, 30.0])
+@pytest.mark.parametrize(("size", "away"), [(0.005, 0), (1.0, 0), (50.0, 0), (0.005, 5000)])
 @pytest.mark.parametrize("ground", GROUNDS)
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_comes_to_rest_on_every_ground(shape, ground, size, solved):
-    start = np.array([0.13, 0.07, 0.55]) * size
+def test_every_shape_comes_to_rest_on_every_ground(shape, ground, size, away, solved):
+    place = np.array([0.6, 0.8, 0]) * away
+    start = place + np.array([0.13, 0.07, 0.55]) * size
     body = Body(shapes=[SHAPES[shape](size)], position=start, orientation=turn((0, 0, 1), 0.3))
-    handle = solved(2, Body(motion=Motion.STATIC, shapes=[GROUNDS[ground](size)]), body).body(body)
+    terrain = Body(motion=Motion.STATIC, shapes=[GROUNDS[ground](size)], position=place)
+    handle = solved(1 + (size > 1), terrain, body).body(body)
     assert handle.position[2] == approx(size / 2, abs=max(1e-3 * size, 1e-4))
     assert handle.position[:2] == approx(start[:2], abs=1e-2 * size)
-    assert np.abs(handle.velocity).max() < 5e-3 * size
+    assert np.abs(handle.velocity).max() < max(5e-3 * size, 1e-4)
 
 
 @pytest.mark.parametrize("heading", [0, 30, 45, 77])
@@ -78,8 +45,8 @@ def test_friction_is_the_geometric_mean():
     assert run(2, floor(0.1), body).body(body).position[0] == approx(9 / (2 * 0.3 * G), rel=2e-3)
 
 
-@pytest.mark.parametrize(("shape", "share"), [("sphere", 5 / 7), ("lying cylinder", 2 / 3)])
-@pytest.mark.parametrize("ground", ["plane", "box", "fine mesh"])
+@pytest.mark.parametrize(("shape", "share"), [("sphere", 5 / 7), ("lying cylinder", 2 / 3), ("lying tube", 1 / 1.905)])
+@pytest.mark.parametrize("ground", ["plane", "box", "fine mesh", "height field"])
 def test_round_bodies_roll_with_the_textbook_acceleration(shape, share, ground, solved):
     body = Body(shapes=[SHAPES[shape](0.5)], position=(-2, 0.1, 0.25))
     slope = Body(motion=Motion.STATIC, shapes=[GROUNDS[ground](1.0)])
@@ -119,18 +86,19 @@ def test_a_head_on_impact_keeps_momentum_and_obeys_restitution(heavy, restitutio
 
 
 @pytest.mark.parametrize("wall", [grid_mesh(2, 4), Box(size=(4, 4, 0.002))], ids=["mesh", "box"])
-@pytest.mark.parametrize("shape", ["sphere", "box"])
+@pytest.mark.parametrize("shape", ["sphere", "box", "standing tube", "mesh", "open mesh"])
 def test_a_fast_body_does_not_pass_through_a_thin_wall(wall, shape):
     bullet = Body(shapes=[SHAPES[shape](0.05)], position=(0.3, 0.2, 3), velocity=(0, 0, -100))
     assert run(0.2, Body(motion=Motion.STATIC, shapes=[wall]), bullet).body(bullet).position[2] > 0.02
 
 
-def test_a_box_slides_over_inner_edges_and_then_down_a_slope(solved):
+@pytest.mark.parametrize("shape", [Box(size=(2, 2, 2)), TriangleMesh(**cube_mesh((2, 2, 2)))], ids=["box", "mesh"])
+def test_a_box_slides_over_inner_edges_and_then_down_a_slope(shape, solved):
     ice = Material(friction=0)
     ground = Body(
         motion=Motion.STATIC, shapes=[grid_mesh(8, 16, lambda x, y: -0.3 * np.maximum(x - 2, 0), material=ice)]
     )
-    body = box((2, 2, 2), position=(-3, 0.3, 1), velocity=(0.5, 0, 0))
+    body = Body(shapes=[shape], position=(-3, 0.3, 1), velocity=(0.5, 0, 0))
     simulation = solved(9, ground, body)
     assert simulation.body(body).velocity == approx((0.5, 0, 0), abs=1e-3)
     simulation.step(600)
@@ -212,7 +180,7 @@ def test_a_heap_of_all_shapes_and_masses_only_loses_energy(seed):
             position=(*random.uniform(-0.3, 0.3, 2), 1 + 0.9 * index),
             orientation=random.normal(size=4),
         )
-        for index, shape in enumerate([*SHAPES.values()] * 2)
+        for index, shape in enumerate(SHAPES.values())
     ]
     bowl = Body(motion=Motion.STATIC, shapes=[grid_mesh(6, 24, lambda x, y: 0.3 * (x**2 + y**2))])
     simulation = run(0, bowl, *bodies)
@@ -265,3 +233,12 @@ def test_a_heavy_ball_gains_no_energy_from_the_wall_that_it_crushes():
 
     energies = record(simulation, 40 * STEP, energy)
     assert (energies - np.minimum.accumulate(energies)).max() < 0.02 * energies[0]
+
+
+@pytest.mark.parametrize("shape", ["sphere", "box", "standing cylinder"])
+@pytest.mark.parametrize("ledge", [Box(size=(2, 2, 2)), TriangleMesh(**cube_mesh((2, 2, 2)))], ids=["box", "mesh"])
+@pytest.mark.parametrize("height", [1.5, 1.53, 1.56])
+def test_a_fast_body_passes_close_by_an_edge_untouched(shape, ledge, height):
+    body = Body(shapes=[SHAPES[shape](0.2)], position=(1.101, 0, height), velocity=(0, 0, -20))
+    simulation = run(0.2, Body(motion=Motion.STATIC, shapes=[ledge]), body, gravity=(0, 0, 0))
+    assert simulation.body(body).velocity == approx((0, 0, -20))

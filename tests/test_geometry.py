@@ -5,7 +5,7 @@ import itertools
 import numpy as np
 import pytest
 from drawbar.solver import Body, Box, Capsule, ConvexHull, Cylinder, Model, Simulation, Sphere
-from drawbar.solver.collision.hull import MAX_HULL_VERTICES, convex_hull
+from drawbar.solver.geometry.hull import MAX_HULL_VERTICES, convex_hull
 from drawbar.solver.math import poses
 from hypothesis import given
 from hypothesis import strategies as st

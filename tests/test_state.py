@@ -94,7 +94,7 @@ TRIANGLE = [(0, 0, 0), (1, 0, 0), (0, 1, 0)]
         ({"mass": -2}, "mass is -2 kg"),
         ({"mass": math.inf}, "mass is inf kg"),
         ({"mass": "heavy"}, "Give a number"),
-        ({}, "neither a shape nor a mass"),
+        ({}, "neither a solid shape nor a mass"),
         ({"mass": 1, "position": (0, math.nan, 0)}, "position Y is nan"),
         ({"mass": 1, "position": (0, 0)}, "Give 3 numbers"),
         ({"mass": 1, "orientation": (0, 0, 0, 0)}, "all zeros"),

@@ -1,4 +1,4 @@
-"""Builds the extension zips, each with numba's wheels for one platform."""
+"""Builds the extension zips, each with the wheels for one platform."""
 
 from __future__ import annotations
 
@@ -47,7 +47,7 @@ def _fetch_wheels(python: Path, folder: Path, platform: str, version: str) -> No
         f"--python-version={version}",
         f"--dest={folder}",
     )
-    run(python, "-m", "pip", "download", *options, *tags, *pins, "numba", "llvmlite")
+    run(python, "-m", "pip", "download", *options, *tags, *pins, "numba", "llvmlite", "coacd")
 
 
 def build(python: Path, output: Path, platform: str, pythons: tuple[str, ...] = PYTHONS) -> Path:

@@ -10,7 +10,7 @@ import numpy as np
 from mathutils import Matrix, Quaternion
 
 from ...solver import Material, Shape
-from ...solver.collision.hull import convex_hull
+from ...solver.geometry.hull import convex_hull
 from ..properties import body_settings
 from ..properties.shape import DrawbarShape
 from ..transforms import lineage, moves_in_parent, pose_in_si, rigid_part, stretch_part

@@ -2,24 +2,12 @@
 
 from __future__ import annotations
 
-import math
-from typing import NamedTuple
-
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, rotate
 from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
-from .records import (
-    MESH,
-    PATCHES_PER_MESH_CONTACT,
-    PLANE,
-    POINTS_PER_PATCH,
-    Bounds,
-    Collider,
-    Contact,
-    ContactPoint,
-    TreeNode,
-)
+from .pairing import AUTOMATIC_OFFSET, Pairing, begin_contact, may_collide, room_for
+from .records import PLANE, Bounds, Collider, Contact, ContactPoint, TreeNode
 from .support import extent
 from .tree import next_overlap
 
@@ -27,17 +15,20 @@ _PADDING_SECONDS = 1 / 50
 _PADDING_SHARE = 0.15
 
 
-class PairFilter(NamedTuple):
-    # Row-major over filter classes, and sorted keys of the form low body · body count + high body.
-    classes_collide: Array[bool]
-    class_count: int
-    excluded_bodies: Array[int]
+@helper
+def sag(clock: Clock) -> float:
+    """The gap that bodies at rest could close in one substep, once other contacts push on them."""
+    return 2.0 * REFERENCE_GRAVITY * clock.substep * clock.substep
 
 
 @helper
-def resting_margin(size: float, clock: Clock) -> float:
-    """The gap that bodies at rest could close in one substep, once other contacts push on them."""
-    return 0.02 * size + 2.0 * REFERENCE_GRAVITY * clock.substep * clock.substep
+def _resting_padding(collider: Collider, body: Rigid, clock: Clock) -> float:
+    offsets = max(collider.rest_offset, 0.0) + max(collider.contact_offset, 0.0)
+    return offsets + (
+        0.0
+        if body.is_static
+        else 2.0 * AUTOMATIC_OFFSET * min(collider.thickness, collider.reach + collider.rounding) + sag(clock)
+    )
 
 
 @helper
@@ -58,7 +49,7 @@ def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
         turn = min(2.0, length(body.spin) * clock.substep)
         collider.swing = turn * (collider.reach + length(collider.local_position))
         if collider.kind != PLANE and not has_left:
-            padding = collider.swing + (resting_margin(collider.thickness, clock) if body.may_be_dynamic else 0.0)
+            padding = collider.swing + _resting_padding(collider, body, clock)
             lower, upper = _swept_box(collider, body.velocity * clock.substep, padding)
             has_left = not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper))
     if not has_left:
@@ -69,45 +60,13 @@ def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
         body = bodies[collider.body]
         travel = body.velocity * (clock.substep * substeps_ahead)
         padding = max(collider.swing, min(collider.swing * substeps_ahead, collider.reach)) + 0.1 * length(travel)
-        if body.may_be_dynamic:
-            padding += _PADDING_SHARE * collider.thickness + resting_margin(collider.thickness, clock)
+        padding += _resting_padding(collider, body, clock)
+        if not body.is_static:
+            padding += _PADDING_SHARE * min(collider.thickness, collider.reach + collider.rounding)
         lower, upper = _swept_box(collider, travel, padding if collider.kind != PLANE else 1e30)
         collider.padded_lower, collider.padded_upper = lower, upper
         bounds[index].lower, bounds[index].upper, bounds[index].item = lower, upper, index
     return True
-
-
-@helper
-def _may_collide(a: Collider, b: Collider, bodies: Array[Rigid], allowed: PairFilter) -> bool:
-    if a.rank <= b.rank or a.body == b.body or b.kind >= PLANE:
-        return False
-    if not (bodies[a.body].may_be_dynamic or bodies[b.body].may_be_dynamic):
-        return False
-    if not allowed.classes_collide[a.filter_class * allowed.class_count + b.filter_class]:
-        return False
-    key = min(a.body, b.body) * len(bodies) + max(a.body, b.body)
-    low, high = 0, len(allowed.excluded_bodies)
-    while low < high:
-        middle = (low + high) // 2
-        if allowed.excluded_bodies[middle] == key:
-            return False
-        if allowed.excluded_bodies[middle] < key:
-            low = middle + 1
-        else:
-            high = middle
-    return True
-
-
-@helper
-def _begin_contact(contact: Contact, a: Collider, b: Collider) -> None:
-    contact.body_a, contact.body_b = a.body, b.body
-    contact.point_count = 0
-    contact.is_detected = contact.is_solved_directly = False
-    contact.lasting_force = 0.0
-    contact.unconverged_substeps = contact.direct_substeps_left = 0
-    contact.size = min(a.thickness, b.thickness)
-    contact.friction = math.sqrt(a.friction * b.friction)
-    contact.restitution = max(a.restitution, b.restitution)
 
 
 @kernel
@@ -115,7 +74,7 @@ def find_pairs(
     bodies: Array[Rigid],
     colliders: Array[Collider],
     nodes: Array[TreeNode],
-    allowed: PairFilter,
+    pairing: Pairing,
     old_contacts: Array[Contact],
     old_points: Array[ContactPoint],
     contacts: Array[Contact],
@@ -125,17 +84,17 @@ def find_pairs(
     count = point_count = 0
     for index_b in range(len(colliders)):
         b = colliders[index_b]
-        leaf = next_overlap(nodes, 0, 0, b.padded_lower, b.padded_upper) if b.kind < PLANE else -1
+        leaf = next_overlap(nodes, 0, 0, b.padded_lower, b.padded_upper) if b.kind != PLANE else -1
         while leaf >= 0:
             index_a = nodes[leaf].item
             a = colliders[index_a]
             leaf = next_overlap(nodes, 0, leaf + 1, b.padded_lower, b.padded_upper)
-            if not _may_collide(a, b, bodies, allowed):
+            if not may_collide(a, b, bodies, pairing):
                 continue
-            room = POINTS_PER_PATCH * (PATCHES_PER_MESH_CONTACT if a.kind == MESH else 1)
+            room = room_for(a, b, pairing)
             if count < len(contacts) and point_count + room <= len(points):
                 contact = contacts[count]
-                _begin_contact(contact, a, b)
+                begin_contact(contact, a, b, pairing)
                 for old in range(b.first_contact, b.first_contact + b.contact_count):
                     if old_contacts[old].collider_a == index_a:
                         contacts[count] = old_contacts[old]

@@ -2,61 +2,17 @@
 
 from __future__ import annotations
 
-from typing import NamedTuple
-
-from ..jit import Array, helper, zeros
+from ..jit import Array, helper
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Vec3, add_scaled, cross, dot, length
-from .records import (
-    BOX,
-    HULL,
-    MAX_FACE_CORNERS,
-    PATCHES_PER_MESH_CONTACT,
-    POINTS_PER_PATCH,
-    Candidate,
-    Collider,
-    Contact,
-    ContactPoint,
-    Geometry,
-)
+from .records import BOX, HULL, Collider, Contact, Geometry
+from .scratch import MAX_CLIPPED_CORNERS, Scratch, add_candidate
 from .separation import separation_along
 from .support import support_face
 
-MAX_CLIPPED_CORNERS = 2 * MAX_FACE_CORNERS + 2
-CANDIDATES_PER_PATCH = 3 * MAX_CLIPPED_CORNERS
 # Flat faces that overlap by less than this share of their size slide past each other, so that a
 # box crosses the seam between two floor tiles.
 _GRAZE = 5e-4
-
-
-class Scratch(NamedTuple):
-    face_a: Array[Vec3]
-    face_b: Array[Vec3]
-    clipped: Array[Vec3]
-    found: Array[Candidate]
-    patches: Array[Candidate]
-    patch_sizes: Array[int]
-    old_points: Array[ContactPoint]
-    triangle: Array[Collider]
-
-
-def make_scratch() -> Scratch:
-    return Scratch(
-        face_a=zeros(Vec3, MAX_CLIPPED_CORNERS),
-        face_b=zeros(Vec3, MAX_CLIPPED_CORNERS),
-        clipped=zeros(Vec3, MAX_CLIPPED_CORNERS),
-        found=zeros(Candidate, MAX_CLIPPED_CORNERS + 2),
-        patches=zeros(Candidate, PATCHES_PER_MESH_CONTACT * CANDIDATES_PER_PATCH),
-        patch_sizes=zeros(int, PATCHES_PER_MESH_CONTACT),
-        old_points=zeros(ContactPoint, PATCHES_PER_MESH_CONTACT * POINTS_PER_PATCH),
-        triangle=zeros(Collider, 1),
-    )
-
-
-@helper
-def add_candidate(found: Array[Candidate], count: int, point: Vec3, normal: Vec3, gap: float) -> int:
-    found[count].point, found[count].normal, found[count].gap = point, normal, gap
-    return count + 1
 
 
 @helper

@@ -7,15 +7,16 @@ import math
 from ..jit import Array, helper, kernel
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, highest, length, lowest, with_lane
-from .clipping import Scratch, add_candidate, clip_faces, face_of_b
+from .clipping import clip_faces, face_of_b
 from .manifold import replace_points, thin_out
-from .records import BOX, MESH, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry
-from .separation import best_separation
+from .records import BOX, CONVEX_PAIR, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry
+from .scratch import Scratch, add_candidate
+from .separation import best_separation, would_stop
 from .support import support_point
 
 
 @helper
-def _from_box(half: Vec3, point: Vec3) -> tuple[Vec3, float]:
+def from_box(half: Vec3, point: Vec3) -> tuple[Vec3, float]:
     """The way from a box to a point, and how far it is; negative inside."""
     offset = point - highest(-half, lowest(half, point))
     distance = length(offset)
@@ -44,22 +45,27 @@ def _collide_plane(b: Collider, pair: Contact, geometry: Geometry, scratch: Scra
 
 
 @helper
-def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
-    if a.kind == PLANE:
-        return _collide_plane(b, pair, geometry, scratch)
-    normal, distance = _from_box(a.half_size, pair.position)
-    # The cores of spheres and capsules are boxes too, so against a sphere this is already exact.
-    if b.kind == SPHERE and a.kind <= BOX:
-        pair.normal, pair.separation = normal, distance - a.rounding - b.rounding
-        if pair.separation > pair.margin:
-            return 0
-        return add_candidate(scratch.found, 0, add_scaled(pair.position, -b.rounding, normal), normal, pair.separation)
-    guess = pair.normal if pair.is_detected else normal
+def collide_along(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch, guess: Vec3) -> int:
+    """Fill `scratch.found`, and set the pair's normal and separation."""
     normal, separation, witness = best_separation(a, b, pair, geometry.vertices, guess)
     pair.normal, pair.separation = normal, separation
     if separation > pair.margin:
         return 0
     return clip_faces(a, b, pair, geometry, scratch, normal, separation, witness, True)
+
+
+@helper
+def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
+    if a.kind == PLANE:
+        return _collide_plane(b, pair, geometry, scratch)
+    normal, distance = from_box(a.half_size, pair.position)
+    # The cores of spheres and capsules are boxes too, so against a sphere this is already exact.
+    if b.kind == SPHERE and a.kind <= BOX and not would_stop(pair, normal, distance - a.rounding - b.rounding):
+        pair.normal, pair.separation = normal, distance - a.rounding - b.rounding
+        if pair.separation > pair.margin:
+            return 0
+        return add_candidate(scratch.found, 0, add_scaled(pair.position, -b.rounding, normal), normal, pair.separation)
+    return collide_along(a, b, pair, geometry, scratch, pair.normal if pair.is_detected else normal)
 
 
 @kernel
@@ -75,7 +81,7 @@ def collide_convex(
     for index in range(stale_count):
         pair = contacts[stale[index]]
         a, b = colliders[pair.collider_a], colliders[pair.collider_b]
-        if a.kind != MESH:
-            found = thin_out(scratch.found, 0, _collide_pair(a, b, pair, geometry, scratch), pair.size)
+        if pair.phase == CONVEX_PAIR:
+            found = thin_out(scratch.found, 0, _collide_pair(a, b, pair, geometry, scratch), pair, 0.0)
             replace_points(pair, points, scratch.found, found, scratch.old_points)
             pair.is_detected = True

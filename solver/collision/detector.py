@@ -4,34 +4,45 @@ from __future__ import annotations
 
 from typing import Any
 
+import numpy as np
+
 from ..jit import grown, zeros
 from ..jit.functions import Kernel
-from .broad_phase import PairFilter, find_pairs, place_colliders
-from .clipping import make_scratch
+from .body_reduction import reduce_by_body
+from .broad_phase import find_pairs, place_colliders
+from .concave import collide_concave
 from .convex import collide_convex
-from .mesh import collide_meshes
+from .mesh_pairs import collide_mesh_pairs
+from .pairing import Pairing
 from .persistence import arm_rebounds, list_stale_contacts, place_points
 from .records import MESH, Bounds, Contact, ContactPoint, Geometry, TreeNode
+from .scratch import make_scratch
 from .tree import build_tree
 
 KERNELS = (place_colliders, build_tree, find_pairs, list_stale_contacts, place_points, arm_rebounds, collide_convex)
-MESH_KERNELS = (collide_meshes,)
+OPTIONAL_KERNELS = (collide_concave, collide_mesh_pairs, reduce_by_body)
 
 
 class Detector:
-    def __init__(self, colliders: Any, geometry: Geometry, allowed: PairFilter) -> None:
-        self.colliders = colliders
+    def __init__(self, colliders: Any, geometry: Geometry, pairing: Pairing, bodies: Any) -> None:
+        self.colliders, self.rules = colliders, pairing.rules
         self.contacts, self.points = zeros(Contact, 0), zeros(ContactPoint, 0)
         self.contact_count = self.reserved_points = 0
         # The contacts that have points in this substep.
         self.touching = zeros(int, 0)
         self.touching_count = self.point_count = 0
 
-        self._geometry, self._allowed = geometry, allowed
+        self._geometry, self._pairing = geometry, pairing
+        is_mesh = colliders["kind"] == MESH
         self._narrow_phases: list[Kernel[..., None]] = [collide_convex]
-        if (colliders["kind"] == MESH).any():
-            self._narrow_phases += MESH_KERNELS
-        self._can_bounce = bool((colliders["restitution"] > 0).any())
+        if is_mesh.any() or colliders["wall"].any():
+            self._narrow_phases.append(collide_concave)
+        if is_mesh.any() and not bodies["is_static"][colliders["body"][colliders["kind"] >= MESH]].all():
+            self._narrow_phases.append(collide_mesh_pairs)
+        self._reduces_by_body = bool(self.rules["is_reduced_by_body"].any())
+        for kernel in (*self._narrow_phases, *[reduce_by_body] * self._reduces_by_body):
+            kernel.load()
+        self._can_bounce = bool(colliders["restitution"].any() or self.rules["restitution"].any())
         self._bounds, self._nodes = zeros(Bounds, len(colliders)), zeros(TreeNode, 2 * len(colliders))
         self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
         self._stale = zeros(int, 0)
@@ -49,6 +60,15 @@ class Detector:
         self.touching_count, self.point_count = place_points(
             bodies, colliders, contacts, count, self.points, clock, self.touching
         )
+        if self._reduces_by_body:
+            self._reduce_by_body()
+
+    def _reduce_by_body(self) -> None:
+        touching = self.touching[: self.touching_count]
+        touching[:] = touching[np.lexsort([self.contacts[name][touching] for name in ("rule", "body_a", "body_b")])]
+        self.touching_count = reduce_by_body(
+            self.contacts, touching, len(touching), self.points, self.rules, self._scratch
+        )
 
     def finish_substep(self) -> None:
         if self._can_bounce:
@@ -59,7 +79,7 @@ class Detector:
         contacts, points = self._spare_contacts, self._spare_points
         while True:
             count, reserved = find_pairs(
-                bodies, self.colliders, self._nodes, self._allowed, self.contacts, self.points, contacts, points
+                bodies, self.colliders, self._nodes, self._pairing, self.contacts, self.points, contacts, points
             )
             if count <= len(contacts) and reserved <= len(points):
                 break

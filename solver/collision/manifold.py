@@ -7,7 +7,7 @@ import math
 from ..jit import Array, helper
 from ..math.rotations import unrotate
 from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot
-from .records import POINTS_PER_PATCH, Candidate, Contact, ContactPoint
+from .records import Candidate, Contact, ContactPoint
 
 # Among equally deep points the first is the one furthest this way, so the choice does not flicker.
 _TIE_BREAK = Vec3(0.71e-4, 0.53e-4, 0.46e-4)
@@ -22,6 +22,12 @@ def _worth(candidates: Array[Candidate], first: int, kept: int, candidate: Candi
     offset = candidate.point - start
     if kept == 1:
         return dot(offset, offset)
+    if kept > 3:
+        nearest = dot(offset, offset)
+        for index in range(first + 1, first + kept):
+            offset = candidate.point - candidates[index].point
+            nearest = min(nearest, dot(offset, offset))
+        return nearest
     edge = candidates[first + 1].point - start
     area = dot(cross(edge, offset), normal)
     if kept == 2:
@@ -33,21 +39,46 @@ def _worth(candidates: Array[Candidate], first: int, kept: int, candidate: Candi
 
 
 @helper
-def thin_out(candidates: Array[Candidate], first: int, count: int, size: float) -> int:
-    """Move the deepest point and those that span the largest area to the front. Returns how many."""
-    for kept in range(min(count, POINTS_PER_PATCH)):
-        best, best_worth = -1, -math.inf if kept == 0 else 1e-5 * size * size
+def swap_candidates(one: Candidate, other: Candidate) -> None:
+    one.point, other.point = other.point, one.point
+    one.normal, other.normal = other.normal, one.normal
+    one.gap, other.gap = other.gap, one.gap
+    one.least_gap, other.least_gap = other.least_gap, one.least_gap
+    one.source, other.source = other.source, one.source
+    one.patch, other.patch = other.patch, one.patch
+
+
+@helper
+def thin_out(candidates: Array[Candidate], first: int, count: int, pair: Contact, fading: float) -> int:
+    """Move the deepest point and those that span the largest area to the front. Returns how many.
+
+    A point counts for less the further it is from touching, by `fading` per metre.
+    """
+    for kept in range(min(count, pair.points_per_patch)):
+        best, best_worth = -1, -math.inf
         for index in range(first + kept, first + count):
             worth = _worth(candidates, first, kept, candidates[index])
+            if kept > 0:
+                if worth <= 1e-5 * pair.size * pair.size:
+                    continue
+                worth /= (1.0 + fading * max(0.0, candidates[index].least_gap - candidates[first].least_gap)) ** 2
             if worth > best_worth:
                 best, best_worth = index, worth
         if best < 0:
             return kept
-        chosen, other = candidates[best], candidates[first + kept]
-        chosen.point, other.point = other.point, chosen.point
-        chosen.normal, other.normal = other.normal, chosen.normal
-        chosen.gap, other.gap = other.gap, chosen.gap
-    return min(count, POINTS_PER_PATCH)
+        swap_candidates(candidates[best], candidates[first + kept])
+    return min(count, pair.points_per_patch)
+
+
+@helper
+def hand_over(old: ContactPoint, heir: ContactPoint) -> None:
+    heir.normal_force += old.normal_force
+    heir.friction_force += old.friction_force
+    heir.resisting_torque += old.resisting_torque
+    heir.swept_normal_force += old.swept_normal_force
+    heir.swept_friction_force += old.swept_friction_force
+    heir.rebound = max(heir.rebound, old.rebound)
+    heir.is_sliding = old.is_sliding
 
 
 @helper
@@ -66,20 +97,16 @@ def replace_points(
         point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
         point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
         point.normal_force = point.swept_normal_force = point.rebound = point.next_rebound = 0.0
-        point.friction_force = point.swept_friction_force = ZERO
+        point.friction_force = point.swept_friction_force = point.resisting_torque = ZERO
         point.normal_mass, point.is_sliding = 0.0, True
     for old_index in range(old_count):
         old = old_points[old_index]
         heir, least = -1, math.inf
         for index in range(contact.first_point, contact.first_point + count):
             offset = points[index].local_b - old.local_b
-            if dot(offset, offset) < least and dot(points[index].local_normal, old.local_normal) > 0.7:
-                heir, least = index, dot(offset, offset)
+            likeness = dot(points[index].local_normal, old.local_normal)
+            distance = dot(offset, offset) + (1.0 - likeness) * contact.size * contact.size
+            if distance < least and likeness > 0.7:
+                heir, least = index, distance
         if heir >= 0:
-            point = points[heir]
-            point.normal_force += old.normal_force
-            point.friction_force += old.friction_force
-            point.swept_normal_force += old.swept_normal_force
-            point.swept_friction_force += old.swept_friction_force
-            point.rebound = max(point.rebound, old.rebound)
-            point.is_sliding = old.is_sliding
+            hand_over(old, points[heir])

@@ -1,117 +1,97 @@
-"""Narrow phase for a convex shape against a triangle mesh. Triangles are two-sided."""
+"""A convex shape against one triangle of a mesh, in the mesh's frame. Triangles are two-sided."""
 
 from __future__ import annotations
 
 import math
 
-from ..jit import Array, helper, kernel
-from ..math.vectors import ONES, Vec3, cross, dot, length
-from .clipping import CANDIDATES_PER_PATCH, Scratch, clip_faces
-from .manifold import replace_points, thin_out
-from .records import MESH, PATCHES_PER_MESH_CONTACT, TRIANGLE, Candidate, Collider, Contact, ContactPoint, Geometry
-from .separation import best_separation, nearest_on_triangle, separation_along
-from .support import extent
-from .tree import next_overlap
+from ..jit import Array, helper
+from ..math.rotations import rotate, unrotate
+from ..math.vectors import Vec3, add_scaled, dot, length
+from .clipping import clip_faces
+from .convex import from_box
+from .records import BOX, SPHERE, Collider, Contact, Geometry
+from .scratch import Scratch, add_candidate
+from .separation import best_separation, separation_along, would_stop
+from .triangles import nearest_to_origin, outlook, unit_normal
 
-_SAME_PATCH_COSINE = 0.99
-
-
-@helper
-def _is_near_origin(a: Vec3, b: Vec3, c: Vec3, tolerance: float) -> bool:
-    for _ in range(2):
-        share, other_share = nearest_on_triangle(a, b, c)
-        if length(a + (b - a) * share + (c - a) * other_share) < tolerance:
-            return True
-        a, b, c = b, c, a
-    return False
+_INNER_EDGE_SLOPE = 1e-3
 
 
 @helper
-def _is_inner_edge(mesh: Collider, geometry: Geometry, point: Vec3, normal: Vec3, tolerance: float) -> bool:
-    """Whether some triangle through `point` sticks out along the normal, so that nothing can touch there.
-
-    Asking the tree instead of a table of neighbours also serves unwelded meshes and T-junctions.
-    """
-    lower, upper = point - ONES * tolerance, point + ONES * tolerance
-    leaf = next_overlap(geometry.nodes, mesh.first_node, mesh.first_node, lower, upper)
-    while leaf >= 0:
-        first = mesh.first_vertex + 3 * geometry.nodes[leaf].item
-        a, b = geometry.vertices[first] - point, geometry.vertices[first + 1] - point
-        c = geometry.vertices[first + 2] - point
-        rise = max(dot(a, normal), dot(b, normal), dot(c, normal))
-        if rise > tolerance + 1e-3 * max(length(a), length(b), length(c)) and _is_near_origin(a, b, c, tolerance):
-            return True
-        leaf = next_overlap(geometry.nodes, mesh.first_node, leaf + 1, lower, upper)
-    return False
+def _is_inner_edge(mesh: Collider, geometry: Geometry, pair: Contact, point: Vec3, normal: Vec3) -> bool:
+    return outlook(mesh, geometry, point, normal, 1e-4 * pair.size, _INNER_EDGE_SLOPE) < -1.0
 
 
 @helper
-def _collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
-    triangle, vertices = scratch.triangle[0], geometry.vertices
-    corner = vertices[triangle.first_vertex]
-    face_normal = cross(vertices[triangle.first_vertex + 1] - corner, vertices[triangle.first_vertex + 2] - corner)
-    face_normal *= math.copysign(1.0 / length(face_normal), dot(face_normal, pair.position - corner))
-    normal, separation, witness = best_separation(triangle, b, pair, vertices, face_normal)
+def _collide_sphere(
+    mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch, face: Vec3
+) -> int:
+    first, centre, vertices = scratch.parts[0].first_vertex, pair.position, geometry.vertices
+    offset = -nearest_to_origin(vertices[first] - centre, vertices[first + 1] - centre, vertices[first + 2] - centre)
+    distance = length(offset)
+    normal, gap = offset / distance if distance > 1e-9 * b.rounding else face, distance - b.rounding
+    if gap > pair.margin:
+        return 0
+    if dot(normal, face) < 1.0 - 1e-12:
+        if _is_inner_edge(mesh, geometry, pair, centre - offset, normal):
+            return 0
+        if (
+            would_stop(pair, normal, gap)
+            and best_separation(scratch.parts[0], b, pair, vertices, normal)[1] > pair.margin
+        ):
+            return 0
+    return add_candidate(scratch.found, 0, add_scaled(centre, -b.rounding, normal), normal, gap)
+
+
+@helper
+def _collide_face(
+    b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch, face: Vec3, least_gap: float
+) -> int:
+    """Along the triangle's own normal. What lies far behind it is not touching it."""
+    triangle, kept = scratch.parts[0], 0
+    separation = separation_along(triangle, b, pair, geometry.vertices, face)
+    for index in range(clip_faces(triangle, b, pair, geometry, scratch, face, separation, face, False)):
+        if scratch.found[index].gap > least_gap:
+            scratch.found[kept] = scratch.found[index]
+            kept += 1
+    return kept
+
+
+@helper
+def _collide_under_face(b: Collider, pair: Contact, vertices: Array[Vec3], scratch: Scratch, face: Vec3) -> bool:
+    """Whether the triangle lies wholly under one side of a box. Its corners are then the three candidates."""
+    side = from_box(b.half_size, unrotate(pair.orientation, vertices[scratch.parts[0].first_vertex] - pair.position))[0]
+    normal = -rotate(pair.orientation, side)
+    if dot(normal, face) < 0.9:
+        return False
+    for index in range(3):
+        corner = vertices[scratch.parts[0].first_vertex + index]
+        own_side, gap = from_box(b.half_size, unrotate(pair.orientation, corner - pair.position))
+        if abs(own_side.x) + abs(own_side.y) + abs(own_side.z) > 1.0 or dot(own_side, side) < 1.0:
+            return False
+        add_candidate(scratch.found, index, add_scaled(corner, gap, normal), normal, gap)
+    return True
+
+
+@helper
+def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
+    """Fill `scratch.found` for the triangle in `scratch.parts[0]`."""
+    triangle, vertices = scratch.parts[0], geometry.vertices
+    first = triangle.first_vertex
+    face = unit_normal(vertices[first], vertices[first + 1], vertices[first + 2])
+    face *= math.copysign(1.0, dot(face, pair.position - vertices[first]))
+    if b.kind == SPHERE:
+        return _collide_sphere(mesh, b, pair, geometry, scratch, face)
+    if b.kind == BOX and _collide_under_face(b, pair, vertices, scratch, face):
+        return 3
+    # For a triangle that is small beside b, b's own side is the better guess.
+    middle = (vertices[first] + vertices[first + 1] + vertices[first + 2]) / 3.0
+    guess = -rotate(pair.orientation, from_box(b.half_size, unrotate(pair.orientation, middle - pair.position))[0])
+    if separation_along(triangle, b, pair, vertices, face) >= separation_along(triangle, b, pair, vertices, guess):
+        guess = face
+    normal, separation, witness = best_separation(triangle, b, pair, vertices, guess)
     if separation > pair.margin:
         return 0
-    tolerance = 1e-4 * pair.size
-    if dot(normal, face_normal) > 1.0 - 1e-9 or not _is_inner_edge(mesh, geometry, witness, normal, tolerance):
+    if dot(normal, face) > 1.0 - 1e-9 or not _is_inner_edge(mesh, geometry, pair, witness, normal):
         return clip_faces(triangle, b, pair, geometry, scratch, normal, separation, witness, True)
-    separation = separation_along(triangle, b, pair, vertices, face_normal)
-    return clip_faces(triangle, b, pair, geometry, scratch, face_normal, separation, witness, False)
-
-
-@helper
-def _add_to_patch(scratch: Scratch, patch_count: int, candidate: Candidate, size: float) -> int:
-    """Points of like normal share a patch. Once all patches are taken, the likest one serves."""
-    patch, likeness = 0, -2.0
-    for other in range(patch_count):
-        cosine = dot(scratch.patches[other * CANDIDATES_PER_PATCH].normal, candidate.normal)
-        if cosine > likeness:
-            patch, likeness = other, cosine
-    if likeness < _SAME_PATCH_COSINE and patch_count < PATCHES_PER_MESH_CONTACT:
-        patch, patch_count = patch_count, patch_count + 1
-        scratch.patch_sizes[patch] = 0
-    first, count = patch * CANDIDATES_PER_PATCH, scratch.patch_sizes[patch]
-    if count == CANDIDATES_PER_PATCH:
-        count = thin_out(scratch.patches, first, count, size)
-    scratch.patches[first + count] = candidate
-    scratch.patch_sizes[patch] = count + 1
-    return patch_count
-
-
-@kernel
-def collide_meshes(
-    colliders: Array[Collider],
-    geometry: Geometry,
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    stale: Array[int],
-    stale_count: int,
-    scratch: Scratch,
-) -> None:
-    triangle = scratch.triangle[0]
-    triangle.kind, triangle.vertex_count = TRIANGLE, 3
-    for index in range(stale_count):
-        pair = contacts[stale[index]]
-        mesh, b = colliders[pair.collider_a], colliders[pair.collider_b]
-        if mesh.kind != MESH:
-            continue
-        half = extent(b, pair.orientation) + ONES * pair.margin
-        lower, upper = pair.position - half, pair.position + half
-        patch_count = 0
-        leaf = next_overlap(geometry.nodes, mesh.first_node, mesh.first_node, lower, upper)
-        while leaf >= 0:
-            triangle.first_vertex = mesh.first_vertex + 3 * geometry.nodes[leaf].item
-            for found in range(_collide_triangle(mesh, b, pair, geometry, scratch)):
-                patch_count = _add_to_patch(scratch, patch_count, scratch.found[found], pair.size)
-            leaf = next_overlap(geometry.nodes, mesh.first_node, leaf + 1, lower, upper)
-        count = 0
-        for patch in range(patch_count):
-            first = patch * CANDIDATES_PER_PATCH
-            for kept in range(thin_out(scratch.patches, first, scratch.patch_sizes[patch], pair.size)):
-                scratch.found[count] = scratch.patches[first + kept]
-                count += 1
-        replace_points(pair, points, scratch.found, count, scratch.old_points)
-        pair.separation = 0.0
-        pair.is_detected = True
+    return _collide_face(b, pair, geometry, scratch, face, min(0.0, 2.0 * separation) - 0.02 * pair.size)

@@ -8,20 +8,27 @@ from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, unrotate
 from ..math.vectors import cross, dot, length
-from .broad_phase import resting_margin
-from .records import BOX, HULL, PLANE, Collider, Contact, ContactPoint
+from .broad_phase import sag
+from .records import BOX, HULL, MESH, Collider, Contact, ContactPoint
 
 # Shares of the smaller shape's size. A point kept on a round shape would act as a flat spot.
 _KEEP_FLAT = 4e-3
 _KEEP_ROUND = 2e-5
 # Slower impacts, in substeps of free fall, do not bounce, so that bouncing comes to an end.
 _BOUNCE_THRESHOLD = 2.0
+# A point that slips more slowly than this, in the same measure, still has static friction.
+_STICKING_SPEED = 0.02
 
 
 @helper
 def _can_push(pusher: Rigid, body: Rigid, body_index: int) -> bool:
     """A kinematic body that pushed its own carrier would drive it along for ever."""
     return body.is_dynamic and (pusher.is_dynamic or pusher.carrier != body_index)
+
+
+@helper
+def _is_faceted(shape: Collider) -> bool:
+    return BOX <= shape.kind <= HULL or shape.kind >= MESH
 
 
 @kernel
@@ -38,27 +45,35 @@ def list_stale_contacts(
         contact = contacts[index]
         contact.is_new = False
         body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
-        if not (_can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)):
+        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
+        can_push = _can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)
+        if not (a.is_enabled and b.is_enabled and (can_push or contact.is_sensor)):
             contact.point_count, contact.is_detected = 0, False
             continue
-        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
         position = unrotate(a.orientation, b.position - a.position)
         orientation = compose(inverse(a.orientation), b.orientation)
         # a's surface matters only near b, however large a is.
         closing = body_b.velocity - body_a.velocity - cross(body_a.spin, b.position - body_a.position)
         swing = b.swing + length(body_a.spin) * clock.substep * b.reach
-        margin = resting_margin(contact.size, clock) + length(closing) * clock.substep + swing
+        margin = contact.contact_offset + max(contact.rest_offset, 0.0) + sag(clock)
+        margin += length(closing) * clock.substep + swing
         dynamic_sides = int(body_a.is_dynamic) + 2 * int(body_b.is_dynamic)
+        kept_within = (_KEEP_FLAT if _is_faceted(a) and _is_faceted(b) else _KEEP_ROUND) * contact.size
         if contact.is_detected and contact.dynamic_sides == dynamic_sides:
             turn = 2.0 * length(orientation - contact.orientation)
             moved = length(position - contact.position) + turn * (b.reach + b.rounding)
-            is_flat = (BOX <= a.kind <= HULL or a.kind >= PLANE) and BOX <= b.kind <= HULL
-            if moved < (_KEEP_FLAT if is_flat else _KEEP_ROUND) * contact.size and margin < 1.25 * contact.margin:
+            if moved < kept_within and margin < 1.25 * contact.margin:
                 continue
             if contact.point_count == 0 and contact.separation - moved > margin:
                 continue
         contact.position, contact.orientation, contact.margin = position, orientation, margin
         contact.dynamic_sides = dynamic_sides
+        contact.slack = kept_within + max(contact.rest_offset, 0.0) + sag(clock)
+        contact.slack += max(a.contact_offset, 0.0) + max(b.contact_offset, 0.0)
+        contact.travel = unrotate(
+            a.orientation, (closing + cross(body_b.spin, b.position - body_b.position)) * clock.substep
+        )
+        contact.turn = unrotate(a.orientation, (body_b.spin - body_a.spin) * clock.substep)
         stale[stale_count] = index
         stale_count += 1
     return stale_count
@@ -78,6 +93,13 @@ def _rebound(contact: Contact, point: ContactPoint, a: Rigid, b: Rigid, clock: C
     return max(0.0, contact.restitution * impact - 0.5 * acceleration * clock.substep)
 
 
+@helper
+def _is_slipping(point: ContactPoint, a: Rigid, b: Rigid, clock: Clock) -> bool:
+    """A point can be at its limit while its neighbours hold the body still, so speed decides too."""
+    slip = b.last_velocity + cross(b.last_spin, point.arm_b) - a.last_velocity - cross(a.last_spin, point.arm_a)
+    return point.is_sliding and length(cross(slip, point.normal)) > _STICKING_SPEED * REFERENCE_GRAVITY * clock.substep
+
+
 @kernel
 def place_points(
     bodies: Array[Rigid],
@@ -88,15 +110,16 @@ def place_points(
     clock: Clock,
     touching: Array[int],
 ) -> tuple[int, int]:
-    """Bring the points into the world. Lists the contacts that have any; returns how many of each."""
+    """Bring the points into the world. Lists the solid contacts that have any; returns how many of each."""
     touching_count = point_count = 0
     for index in range(count):
         contact = contacts[index]
         if contact.point_count == 0:
             continue
-        touching[touching_count] = index
-        touching_count += 1
-        point_count += contact.point_count
+        if not contact.is_sensor:
+            touching[touching_count] = index
+            touching_count += 1
+            point_count += contact.point_count
         a, b = colliders[contact.collider_a], colliders[contact.collider_b]
         body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
         for point_index in range(contact.first_point, contact.first_point + contact.point_count):
@@ -105,6 +128,10 @@ def place_points(
             point.arm_a = a.position - body_a.position + rotate(a.orientation, point.local_a)
             point.arm_b = b.position - body_b.position + rotate(b.orientation, point.local_b)
             point.gap = dot(body_b.position - body_a.position + point.arm_b - point.arm_a, point.normal)
+            point.gap -= contact.rest_offset
+            point.friction = contact.friction
+            if contact.static_friction > contact.friction and not _is_slipping(point, body_a, body_b, clock):
+                point.friction = contact.static_friction
             if contact.restitution > 0.0:
                 point.next_rebound = _rebound(contact, point, body_a, body_b, clock) if point.rebound == 0.0 else 0.0
     return touching_count, point_count

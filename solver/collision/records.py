@@ -7,11 +7,17 @@ from typing import NamedTuple
 from ..jit import Array, Record
 from ..math.vectors import Quat, Vec3
 
-# A sphere and a capsule are a rounded point and a rounded segment. Kinds from PLANE on enclose nothing.
-SPHERE, CAPSULE, BOX, HULL, CYLINDER, TRIANGLE, PLANE, MESH = range(8)
+# A sphere and a capsule are a rounded point and a rounded segment. A frustum is a cylinder or a cone,
+# and is hollow if it has a wall. Sectors and triangles are the convex parts of hollow shapes and meshes.
+SPHERE, CAPSULE, BOX, HULL, FRUSTUM, SECTOR, TRIANGLE, MESH, PLANE = range(9)
+# Which narrow phase a pair takes.
+CONVEX_PAIR, CONCAVE_PAIR, MESH_PAIR = range(3)
+# What is solid about a mesh: nothing, what it encloses, the same at any depth, or all that is below it.
+SHEET, CLOSED, FIELD, GROUND = range(4)
 
-POINTS_PER_PATCH = 4
-PATCHES_PER_MESH_CONTACT = 6
+POINTS_PER_PATCH, MAX_POINTS_PER_PATCH = 4, 32
+MAX_PATCHES = 8
+SECTORS = 72
 MAX_FACE_CORNERS = 32
 
 
@@ -24,6 +30,8 @@ class Collider(Record):
     orientation: Quat
     half_size: Vec3
     rounding: float
+    is_enabled: bool
+    is_sensor: bool
     # How far the unrounded shape reaches from its centre, and half the shape's least thickness.
     reach: float
     thickness: float
@@ -35,10 +43,25 @@ class Collider(Record):
     vertex_count: int
     first_face: int
     face_count: int
+    bottom_radius: float
+    top_radius: float
+    wall: float
+    # The direction of a sector's middle.
+    spoke: Vec3
+    interior: int
     first_node: int
+    first_triangle: int
+    field: int
     friction: float
+    static_friction: float
     restitution: float
+    rest_offset: float
+    # Negative if automatic.
+    contact_offset: float
     filter_class: int
+    material_class: int
+    # The index of its shape among its body's.
+    shape: int
     # Of a pair, the collider of lower rank finds the other, so a large one keeps no long list.
     rank: int
     first_contact: int
@@ -69,10 +92,66 @@ class TreeNode(Record):
     item_count: int
 
 
+class Slab(Record):
+    """Per node of a mesh's tree: two parallel planes round its triangles, and its middle between them."""
+
+    normal: Vec3
+    middle: Vec3
+    half_thickness: float
+
+
+class Field(Record):
+    """Signed distances at the nodes of a grid, with Z varying fastest."""
+
+    lower: Vec3
+    cell: float
+    counts: Vec3
+    first_distance: int
+
+
 class Geometry(NamedTuple):
     vertices: Array[Vec3]
     faces: Array[Face]
     nodes: Array[TreeNode]
+    slabs: Array[Slab]
+    # Per triangle of a mesh; see Topology.features.
+    features: Array[int]
+    fields: Array[Field]
+    distances: Array[float]
+
+
+class ContactRule(Record):
+    """A contact material. Enums are numbered as they are listed."""
+
+    friction: float
+    static_friction: float
+    restitution: float
+    points_per_patch: int
+    is_reduced_by_body: bool
+    solve_type: int
+    # Whether it takes more than a rigid normal and a round cone.
+    needs_rows: bool
+    first_class: int
+    friction_model: int
+    normal_force: float
+    max_friction_force: float
+    viscosity: float
+    secondary_friction: float
+    secondary_viscosity: float
+    direction: Vec3
+    # A body, or FIRST_BODY or SECOND_BODY.
+    direction_body: int
+    rolling_resistance: float
+    twisting_resistance: float
+    youngs_modulus: float
+    damping: float
+    use_contact_area: bool
+    adhesive_force: float
+    adhesive_overlap: float
+
+
+FIRST_BODY, SECOND_BODY = -1, -2
+CONE, SCALE_BOX, LAGGED_BOX, CONSTANT_NORMAL_FORCE = range(4)
 
 
 class Contact(Record):
@@ -84,6 +163,9 @@ class Contact(Record):
     body_b: int
     first_point: int
     point_count: int
+    phase: int
+    points_per_patch: int
+    is_sensor: bool
     # What was last detected, in a's frame, and for which pose of b.
     is_detected: bool
     dynamic_sides: int
@@ -92,11 +174,22 @@ class Contact(Record):
     normal: Vec3
     separation: float
     margin: float
+    # The part of the margin that is needed whichever way the shapes move.
+    slack: float
+    # How far b would move and turn in this substep.
+    travel: Vec3
+    turn: Vec3
     size: float
     friction: float
+    static_friction: float
     restitution: float
+    rest_offset: float
+    contact_offset: float
+    # Rule 0 stands for no contact material.
+    rule: int
     is_new: bool
     is_solved_directly: bool
+    has_rows: bool
     lasting_force: float
     unconverged_substeps: int
     direct_substeps_left: int
@@ -107,8 +200,10 @@ class ContactPoint(Record):
     arm_a: Vec3
     arm_b: Vec3
     gap: float
+    friction: float
     normal_force: float
     friction_force: Vec3
+    resisting_torque: Vec3
     # The masses that the sweeps feel here, or zero until they have worked them out.
     normal_mass: float
     slip_mass: float
@@ -131,3 +226,8 @@ class Candidate(Record):
     point: Vec3
     normal: Vec3
     gap: float
+    # The smaller of the gap now and at the end of the substep, were nothing to stop the shapes.
+    least_gap: float
+    source: int
+    patch: int
+    likeness: float

@@ -15,6 +15,7 @@ from .support import support_point
 
 _MAX_GJK_ITERATIONS = 40
 _MAX_ASCENTS = 12
+_MAX_ADVANCES = 6
 
 
 @helper
@@ -107,11 +108,36 @@ def _ascend(a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], norm
 
 
 @helper
+def would_stop(pair: Contact, normal: Vec3, separation: float) -> bool:
+    """Whether a contact that is still open would check b in this substep."""
+    return 2e-3 * pair.size < separation < -dot(normal, pair.travel)
+
+
+# The plane between the closest points would stop a shape that is only about to pass close by an
+# edge. Conservative advancement (Mirtich 1996) tells the two apart.
+@helper
+def _passes_by(a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], normal: Vec3, gap: float) -> bool:
+    share = 0.0
+    for _ in range(_MAX_ADVANCES):
+        share += 0.9 * gap / -dot(normal, pair.travel)
+        step = _closest_points(a, b, pair, vertices, normal, pair.travel * share)[0]
+        gap = length(step) - a.rounding - b.rounding
+        if dot(step, normal) > (1.0 - 1e-9) * length(step) or not gap > 0.0:
+            break
+        normal = step / length(step)
+        if gap + (1.0 - share) * dot(normal, pair.travel) >= 0.0:
+            return True
+    return False
+
+
+@helper
 def best_separation(
     a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], guess: Vec3
 ) -> tuple[Vec3, float, Vec3]:
-    """Normal, separation and a's nearest point. Past the pair's margin, the separation is only a lower bound."""
+    """Normal, separation and a's nearest point. A separation past the margin only says that they will not touch."""
     normal, separation, witness = _ascend(a, b, pair, vertices, guess)
+    if would_stop(pair, normal, separation) and _passes_by(a, b, pair, vertices, normal, separation):
+        return normal, pair.margin * (1.0 + 1e-9), witness
     if separation + a.rounding + b.rounding > -1e-3 * pair.size:
         return normal, separation, witness
     # An overlap has several locally shallowest ways out; the shapes' own axes lead to the others.

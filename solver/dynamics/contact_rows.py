@@ -1,27 +1,120 @@
-"""Hands contacts to the direct solver as rows, and takes their forces back."""
+"""Writes contacts as rows, by their contact materials, and takes their forces back."""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from ..collision.records import Contact, ContactPoint
+from ..collision.records import (
+    CONE,
+    CONSTANT_NORMAL_FORCE,
+    FIRST_BODY,
+    LAGGED_BOX,
+    Collider,
+    Contact,
+    ContactPoint,
+    ContactRule,
+)
 from ..jit import Array, helper, kernel
-from ..math.rotations import perpendicular
-from ..math.vectors import ZERO, Vec3, Vec6, cross, dot
+from ..math.rotations import compose, perpendicular, rotate
+from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
+from .contact_springs import point_stiffness
 from .inertia import look_ahead
-from .rows import GRIP, GRIP_ACROSS, STOP, Rows
-from .state import Clock, Rigid
+from .rows import GRIP, GRIP_ACROSS, STOP, Block, Row, Rows
+from .state import AUTOMATIC, DIRECT, ITERATIVE, Clock, Rigid
 
-ROWS_PER_POINT = 3
+# A gap under this share of the pair's size counts as touching.
+_TOUCHING = 1e-3
+
+
+class Sharing(NamedTuple):
+    """What a contact's points divide among themselves."""
+
+    load: float
+    touching: int
+    stiffness: float
+    direction: Vec3
 
 
 @helper
-def _write_row(
-    system: Rows, row: int, entry: int, law: int, point: ContactPoint, direction: Vec3, force: float
+def rows_per_point(rule: ContactRule) -> int:
+    """A normal, and a pair for sliding. Rolling and twisting take a pair each, half of the last one idle."""
+    return 7 if rule.rolling_resistance + rule.twisting_resistance > 0.0 else 3
+
+
+@helper
+def _write_row(system: Rows, block: Block, place: int, law: int, point: ContactPoint, pull: Vec3, turn: Vec3) -> Row:
+    entry, row = block.first_entry + 2 * place, system.rows[block.first_row + place]
+    system.jacobian[entry] = -Vec6(pull, cross(point.arm_a, pull) + turn)
+    system.jacobian[entry + 1] = Vec6(pull, cross(point.arm_b, pull) + turn)
+    known = dot(point.friction_force, pull) + dot(point.resisting_torque, turn)
+    row.law, row.force = law, known / max(dot(pull, pull) + dot(turn, turn), 1e-300)
+    row.is_angular, row.is_square, row.is_sliding = False, False, point.is_sliding or law != GRIP
+    row.min_force, row.max_force = 0.0, math.inf
+    row.stiffness = row.damping = row.viscosity = 0.0
+    return row
+
+
+@helper
+def _primary_direction(bodies: Array[Rigid], contact: Contact, rule: ContactRule, a: Collider) -> Vec3:
+    index = rule.direction_body
+    if index < 0:
+        index = contact.body_a if (a.material_class == rule.first_class) == (index == FIRST_BODY) else contact.body_b
+    return rotate(compose(bodies[index].orientation, bodies[index].origin_orientation), rule.direction)
+
+
+@helper
+def _share_out(
+    bodies: Array[Rigid], contact: Contact, points: Array[ContactPoint], rule: ContactRule, a: Collider, b: Collider
+) -> Sharing:
+    load, touching = 0.0, 0
+    for index in range(contact.first_point, contact.first_point + contact.point_count):
+        load += max(points[index].normal_force, 0.0)
+        touching += int(points[index].gap < _TOUCHING * contact.size)
+    stiffness = point_stiffness(contact, points, rule, a, b) if rule.youngs_modulus > 0.0 else 0.0
+    return Sharing(load, max(touching, 1), stiffness, _primary_direction(bodies, contact, rule, a))
+
+
+@helper
+def _write_point(
+    system: Rows, block: Block, place: int, contact: Contact, point: ContactPoint, rule: ContactRule, sharing: Sharing
 ) -> None:
-    system.jacobian[entry] = -Vec6(direction, cross(point.arm_a, direction))
-    system.jacobian[entry + 1] = Vec6(direction, cross(point.arm_b, direction))
-    system.rows[row].law, system.rows[row].is_angular, system.rows[row].force = law, False, force
+    normal, is_touching = point.normal, point.gap < _TOUCHING * contact.size
+    adhesion = rule.adhesive_force / sharing.touching if is_touching else 0.0
+    stop = _write_row(system, block, place, STOP, point, normal, ZERO)
+    stop.violation = 0.0 if point.rebound > 0.0 else point.gap + rule.adhesive_overlap
+    stop.force, stop.speed, stop.min_force = point.normal_force, point.rebound, -adhesion
+    stop.stiffness, stop.damping = sharing.stiffness, sharing.stiffness * rule.damping
+
+    along = add_scaled(sharing.direction, -dot(sharing.direction, normal), normal)
+    along = along / length(along) if length(along) > 1e-6 else perpendicular(normal)
+    across, friction, primary, secondary = cross(normal, along), point.friction, 1.0, 1.0
+    if rule.secondary_friction != rule.friction:
+        larger = max(rule.friction, rule.secondary_friction)
+        primary, secondary = rule.friction / larger, rule.secondary_friction / larger
+        friction = larger * (point.friction / rule.friction if rule.friction > 0.0 else 1.0)
+    grip = _write_row(system, block, place + 1, GRIP, point, along * primary, ZERO)
+    other = _write_row(system, block, place + 2, GRIP_ACROSS, point, across * secondary, ZERO)
+    grip.rows_from_stop, grip.friction, grip.min_force = 1, friction, friction * adhesion
+    if not rule.needs_rows:
+        return
+    share = max(max(point.normal_force, 0.0) / sharing.load, 1e-6) if sharing.load > 0.0 else 1.0 / sharing.touching
+    grip.max_force, grip.is_square = rule.max_friction_force * share, rule.friction_model != CONE
+    grip.viscosity = rule.viscosity * primary * primary / share
+    other.viscosity = rule.secondary_viscosity * secondary * secondary / share
+    if rule.friction_model == CONSTANT_NORMAL_FORCE:
+        grip.friction, grip.min_force = 0.0, friction * rule.normal_force * share
+    elif rule.friction_model == LAGGED_BOX and not contact.is_new:
+        grip.friction, grip.min_force = 0.0, friction * (point.normal_force + adhesion)
+    if rows_per_point(rule) > 3:
+        # Scaled by the size, a turn is a speed and a torque a force.
+        size = contact.size
+        roll = _write_row(system, block, place + 3, GRIP, point, ZERO, along * size)
+        _write_row(system, block, place + 4, GRIP_ACROSS, point, ZERO, across * size)
+        twist = _write_row(system, block, place + 5, GRIP, point, ZERO, normal * size)
+        _write_row(system, block, place + 6, GRIP_ACROSS, point, ZERO, ZERO)
+        roll.rows_from_stop, roll.friction, roll.is_sliding = 3, rule.rolling_resistance / size, True
+        twist.rows_from_stop, twist.friction, twist.is_sliding = 5, rule.twisting_resistance / size, True
 
 
 @kernel
@@ -31,7 +124,9 @@ def write_contact_rows(
     touching: Array[int],
     count: int,
     points: Array[ContactPoint],
+    rules: Array[ContactRule],
     clock: Clock,
+    colliders: Array[Collider],
     system: Rows,
     start: tuple[int, int, int, int],
 ) -> None:
@@ -39,45 +134,56 @@ def write_contact_rows(
     block_index, slot, row, entry = start
     for index in range(count):
         contact = contacts[touching[index]]
-        if not contact.is_solved_directly:
+        if not contact.has_rows:
             continue
-        block = system.blocks[block_index]
-        block_index += 1
-        block.first_row, block.row_count = row, ROWS_PER_POINT * contact.point_count
+        block, rule = system.blocks[block_index], rules[contact.rule]
+        block.first_row, block.row_count = row, rows_per_point(rule) * contact.point_count
         block.first_slot, block.slot_count, block.first_entry = slot, 2, entry
         block.size, block.is_contact, block.is_new = contact.size, True, contact.is_new
+        block.solve_type = rule.solve_type
+        if rule.solve_type == AUTOMATIC:
+            block.solve_type = DIRECT if contact.is_solved_directly else ITERATIVE
         for body_index in (contact.body_a, contact.body_b):
             system.slots[slot].body, system.slots[slot].arm = body_index, ZERO
             slot += 1
             body = bodies[body_index]
             if body.is_dynamic and not body.is_jointed:
                 look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
-        for point_index in range(contact.first_point, contact.first_point + contact.point_count):
-            point = points[point_index]
-            along = perpendicular(point.normal)
-            across = cross(point.normal, along)
-            _write_row(system, row, entry, STOP, point, point.normal, point.normal_force)
-            _write_row(system, row + 1, entry + 2, GRIP, point, along, dot(point.friction_force, along))
-            _write_row(system, row + 2, entry + 4, GRIP_ACROSS, point, across, dot(point.friction_force, across))
-            stop, grip = system.rows[row], system.rows[row + 1]
-            stop.violation, stop.speed = 0.0 if point.rebound > 0.0 else point.gap, point.rebound
-            stop.min_force, stop.max_force = 0.0, math.inf
-            grip.friction, grip.is_sliding = contact.friction, point.is_sliding
-            row += ROWS_PER_POINT
-            entry += 2 * ROWS_PER_POINT
+        sharing = Sharing(0.0, 1, 0.0, ZERO)
+        if rule.needs_rows:
+            a, b = colliders[contact.collider_a], colliders[contact.collider_b]
+            sharing = _share_out(bodies, contact, points, rule, a, b)
+        for number in range(contact.point_count):
+            point = points[contact.first_point + number]
+            _write_point(system, block, number * rows_per_point(rule), contact, point, rule, sharing)
+        block_index, row, entry = block_index + 1, row + block.row_count, entry + 2 * block.row_count
 
 
 @kernel
 def read_contact_rows(
-    contacts: Array[Contact], touching: Array[int], count: int, points: Array[ContactPoint], system: Rows, row: int
+    contacts: Array[Contact],
+    touching: Array[int],
+    count: int,
+    points: Array[ContactPoint],
+    system: Rows,
+    block_index: int,
 ) -> None:
     for index in range(count):
         contact = contacts[touching[index]]
-        if not contact.is_solved_directly:
+        if not contact.has_rows:
             continue
-        for point_index in range(contact.first_point, contact.first_point + contact.point_count):
-            point, grip = points[point_index], system.rows[row + 1]
-            along = perpendicular(point.normal)
-            point.normal_force, point.is_sliding = system.rows[row].force, grip.is_sliding
-            point.friction_force = along * grip.force + cross(point.normal, along) * system.rows[row + 2].force
-            row += ROWS_PER_POINT
+        block = system.blocks[block_index]
+        block_index += 1
+        stride = block.row_count // contact.point_count
+        for number in range(contact.point_count):
+            point, first = points[contact.first_point + number], number * stride
+            point.normal_force = system.rows[block.first_row + first].force
+            point.is_sliding = system.rows[block.first_row + first + 1].is_sliding
+            point.friction_force = point.resisting_torque = ZERO
+            for place in range(first + 1, first + stride):
+                wrench = system.jacobian[block.first_entry + 2 * place + 1] * system.rows[block.first_row + place].force
+                point.friction_force += wrench.linear
+                if place > first + 2:
+                    point.resisting_torque += wrench.angular
+            if block.solve_type == ITERATIVE:
+                point.swept_normal_force, point.swept_friction_force = point.normal_force, point.friction_force

@@ -9,13 +9,13 @@ from ..math.rotations import clamp, rotate, unrotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
 from .factorisation import assemble, factorise, substitute
-from .friction import begin_friction, capacity, finish_friction, lawful_impulse, linearise_friction
-from .inertia import gyroscopic_rate, look_ahead
+from .friction import begin_friction, capacity, keep_friction, lawful_impulse, linearise_friction
+from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .islands import Island
 from .ordering import Matrix
-from .row_laws import begin_row, contact_give, is_bounded, linearise, pivot
-from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, lookahead_rate, row_rate
-from .state import REFERENCE_GRAVITY, Clock, Rigid
+from .row_laws import begin_rows, contact_give, is_bounded, linearise, pivot
+from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, row_rate
+from .state import REFERENCE_GRAVITY, SPLIT, Clock, Rigid
 from .strain import RINGING_SECONDS, motion_strain
 
 # A substep calls START once, REFINE until it reports no work, and FINISH if it is accepted.
@@ -23,9 +23,7 @@ START, REFINE, FINISH = range(3)
 
 _NEWTON_FRICTION_SOLVES = 6
 _LOOSENING_SOLVES = 10
-_MAX_SOLVES = 24
-# Shares of the island's largest radius: the error that counts as solved, and one that is too large.
-_POSITION_TOLERANCE = 5e-6
+# An error above this share of the island's largest radius is too large.
 _ACCEPTABLE_ERROR = 2e-4
 _MAX_LOAD_OVER_WEIGHT = 1e4
 
@@ -43,6 +41,11 @@ def _least_mass(bodies: Array[Rigid], system: Rows, block: Block) -> float:
         if bodies[system.slots[slot].body].is_dynamic:
             least = min(least, bodies[system.slots[slot].body].mass)
     return least
+
+
+@helper
+def _is_grip(system: Rows, block: Block, place: int) -> bool:
+    return system.rows[place].law == GRIP and block.solve_type != SPLIT
 
 
 @helper
@@ -73,21 +76,12 @@ def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        for place in range(block.row_count):
-            row = system.rows[block.first_row + place]
-            row.weight = row.offset = row.impulse = row.curvature = row.recovery = 0.0
-            if row.law == OFF:
-                continue
-            row.rate = row.last_rate = lookahead_rate(bodies, system, block, place)
-            if row.law < GRIP:
-                if not block.is_contact:
-                    row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
-                begin_row(row, block, island, clock)
-                island.needs_recovery |= row.recovery != 0.0
-            elif row.law == GRIP_ACROSS:
-                stop, grip = system.rows[block.first_row + place - 2], system.rows[block.first_row + place - 1]
-                resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
-                begin_friction(stop, grip, row, contact_give(island, block), resting, clock)
+        island.needs_recovery |= begin_rows(bodies, system, block, island, clock)
+        resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
+        for place in range(block.first_row, block.first_row + block.row_count):
+            if _is_grip(system, block, place):
+                stop, grip, across = friction_rows(system, place)
+                begin_friction(stop, grip, across, contact_give(island, block), resting, clock)
 
 
 # Newton's method on g(q ⊕ h v) = 0 with the old factors: the rate of a row is J v + curvature,
@@ -101,7 +95,7 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         change = Vec6(body.velocity, body.spin) - node.solved
         mean_spin = (body.last_spin + body.spin) * 0.5
-        if length(mean_spin) * clock.kick < 1.0:
+        if length(mean_spin) * clock.kick < 1.0 and can_tumble(body):
             rate = gyroscopic_rate(body.inertia, unrotate(body.orientation, mean_spin))
             gyroscopic_spin = rotate(body.orientation, rate) * clock.kick
             change += Vec6(ZERO, gyroscopic_spin - body.gyroscopic_spin)
@@ -177,7 +171,7 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
     is_right = True
     island_error = island_capacity = 0.0
     # Easy islands end exact after a solve or two; hard ones settle for less, the longer they take.
-    lenience = float(1 << (solves - 1))
+    lenience = float(1 << min(solves - 1, 40))
     index = island.first_block
     while index >= 0:
         block = system.blocks[index]
@@ -187,10 +181,10 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
         error = block_capacity = 0.0
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
-            if row.law == GRIP:
-                stop, across = system.rows[place - 1], system.rows[place + 1]
-                error += length(lawful_impulse(stop, row, across) - Vec3(row.impulse, across.impulse, 0.0))
-                block_capacity += capacity(stop, row) + 1e-2 * resting
+            if _is_grip(system, block, place):
+                stop, _, across = friction_rows(system, place)
+                error += length(lawful_impulse(stop, row, across, clock) - Vec3(row.impulse, across.impulse, 0.0))
+                block_capacity += capacity(stop, row, clock) + 1e-2 * resting
             elif (
                 OFF < row.law < GRIP
                 and is_bounded(row)
@@ -211,8 +205,8 @@ def _revise_friction(system: Rows, island: Island, clock: Clock, theta: float) -
         block = system.blocks[index]
         index = block.next_in_island
         for place in range(block.first_row, block.first_row + block.row_count):
-            if system.rows[place].law == GRIP:
-                stop, grip, across = system.rows[place - 1], system.rows[place], system.rows[place + 1]
+            if _is_grip(system, block, place):
+                stop, grip, across = friction_rows(system, place)
                 linearise_friction(stop, grip, across, contact_give(island, block), clock, theta)
 
 
@@ -222,7 +216,7 @@ def _solve(
 ) -> int:
     """Returns the number of factorisations."""
     factorisations = 0
-    for solves in range(1, _MAX_SOLVES + 1):
+    for solves in range(1, clock.max_direct_iterations + 1):
         if not is_factorised:
             assemble(bodies, system, island, matrix)
             factorise(bodies, island, matrix)
@@ -252,7 +246,8 @@ def _needs_refining(
     is_diverging = error > max(_ACCEPTABLE_ERROR, 0.7 * island.last_error)
     island.last_error = error
     if island.is_unresolved or not (clock.is_shortest and (is_gaining or is_diverging)):
-        return error > _POSITION_TOLERANCE
+        was_swept, island.was_swept = island.was_swept, False
+        return error > clock.position_tolerance or was_swept
     island.is_unresolved = True
     for place in range(island.first_node, island.first_node + island.node_count):
         bodies[matrix.sequence[place]].smooth_spin = ZERO
@@ -276,8 +271,9 @@ def _keep_forces(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
             row = system.rows[place]
             if row.law == OFF:
                 row.force = 0.0
-            elif row.law == GRIP:
-                finish_friction(system.rows[place - 1], row, system.rows[place + 1], clock)
+            elif _is_grip(system, block, place):
+                stop, _, across = friction_rows(system, place)
+                keep_friction(row, across, lawful_impulse(stop, row, across, clock), capacity(stop, row, clock), clock)
             elif row.law < GRIP:
                 limit = row.max_force if row.bound > 0 else row.min_force
                 row.force = limit if row.bound else clamp(row.impulse / clock.kick, row.min_force, row.max_force)

@@ -14,6 +14,8 @@ from .ordering import Matrix, Node
 from .rows import GRIP, GRIP_ACROSS, Block, Rows
 from .state import Rigid
 
+_LOCKED_MASS = 1e100
+
 
 @helper
 def _first_line(matrix: Matrix, node: Node, other: int) -> int:
@@ -59,9 +61,10 @@ def assemble(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix)
         first = 6 * node.first_tile
         for axis in range(3):
             unit = with_lane(ZERO, axis, 1.0)
-            matrix.lines[first + axis] = Vec6(unit * body.mass, ZERO)
+            held = (Vec6(ONES, ONES) - body.freedom) * _LOCKED_MASS if body.is_locked else ZERO6
+            matrix.lines[first + axis] = Vec6(unit * (body.mass + held[axis]), ZERO)
             turning = along_axes(body.orientation, body.inertia + node.added_inertia, unit)
-            matrix.lines[first + 3 + axis] = Vec6(ZERO, turning)
+            matrix.lines[first + 3 + axis] = Vec6(ZERO, add_scaled(turning, held[3 + axis], unit))
         for line in range(first + 6, first + 6 * node.tile_count):
             matrix.lines[line] = ZERO6
     index = island.first_block

@@ -29,10 +29,11 @@ class Feature(ABC):
     def state(self) -> Iterator[Any]:
         """The arrays that a snapshot must hold."""
 
-    @abstractmethod
-    def write_rows(self) -> None:
+    def write_loads(self) -> None:  # noqa: B027
+        """Set the bodies' `outer_loads`, from their poses and last velocities."""
+
+    def write_rows(self) -> None:  # noqa: B027
         """Describe the rows at the bodies' poses, and then do as `look_ahead`. A substep may be tried again."""
 
-    @abstractmethod
-    def look_ahead(self) -> None:
+    def look_ahead(self) -> None:  # noqa: B027
         """Set the rows' `next_violation` from the bodies' next poses."""

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..jit import helper
 from ..math.rotations import rotate, turned, unrotate
-from ..math.vectors import Quat, Vec3, Vec6, add_scaled, cross
+from ..math.vectors import Quat, Vec3, Vec6, add_scaled, cross, dot
 from .state import Rigid
 
 
@@ -18,6 +18,22 @@ def along_axes(orientation: Quat, factors: Vec3, vector: Vec3) -> Vec3:
 def spin_from(body: Rigid, angular_impulse: Vec3) -> Vec3:
     spin = add_scaled(body.inverse_inertia_x * angular_impulse.x, angular_impulse.y, body.inverse_inertia_y)
     return add_scaled(spin, angular_impulse.z, body.inverse_inertia_z)
+
+
+@helper
+def response(body: Rigid, impulse: Vec6) -> Vec6:
+    return Vec6(body.inverse_mass * impulse.linear, spin_from(body, impulse.angular))
+
+
+@helper
+def mobility(body: Rigid, direction: Vec6) -> float:
+    return dot(response(body, direction), direction)
+
+
+@helper
+def can_tumble(body: Rigid) -> bool:
+    """About a single free axis, the locks take all of the gyroscopic torque."""
+    return not body.is_locked or dot(body.freedom.angular, body.freedom.angular) > 1.0
 
 
 # Euler's equations in the principal frame:  ω̇ = −I⁻¹ (ω × I ω)

@@ -5,7 +5,8 @@ from __future__ import annotations
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec3, add_scaled, dot, length
-from .inertia import gyroscopic_rate, look_ahead
+from .inertia import can_tumble, gyroscopic_rate, look_ahead
+from .loads import apply_loads, apply_locks
 from .state import Clock, Rigid
 
 _MAX_GYROSCOPIC_TURN = 0.25
@@ -60,15 +61,19 @@ def kick_bodies(bodies: Array[Rigid], clock: Clock) -> None:
             body.inverse_inertia_x = share_x * axis_x.x + share_y * axis_y.x + share_z * axis_z.x
             body.inverse_inertia_y = share_x * axis_x.y + share_y * axis_y.y + share_z * axis_z.y
             body.inverse_inertia_z = share_x * axis_x.z + share_y * axis_y.z + share_z * axis_z.z
-            body.inverse_mass = 1.0 / body.mass
+            body.inverse_mass = ONES / body.mass
             body.velocity = add_scaled(body.velocity, clock.kick, clock.gravity)
-            body.spin = rotate(orientation, _tumble(body.inertia, unrotate(orientation, body.spin), clock.kick))
+            if can_tumble(body):
+                body.spin = rotate(orientation, _tumble(body.inertia, unrotate(orientation, body.spin), clock.kick))
             body.gyroscopic_spin = body.spin - body.last_spin
+            if body.is_locked:
+                apply_locks(body)
+            if body.is_loaded:
+                apply_loads(body, clock)
             if body.is_jointed:
                 look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
         else:
-            body.inverse_mass = 0.0
-            body.inverse_inertia_x = body.inverse_inertia_y = body.inverse_inertia_z = ZERO
+            body.inverse_mass = body.inverse_inertia_x = body.inverse_inertia_y = body.inverse_inertia_z = ZERO
             if body.has_target:
                 _head_for_target(body, bodies[body.carrier], clock.step_left)
             look_ahead(body, body.velocity, body.spin, clock.substep)

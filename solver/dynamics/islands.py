@@ -24,6 +24,9 @@ class Island(Record):
     top_speed: float
     first_contact: int
     contact_count: int
+    # The blocks that the sweeps visit, and whether they have changed rows of the direct solver's.
+    first_swept: int
+    was_swept: bool
     # For the direct solver.
     first_block: int
     first_node: int
@@ -85,9 +88,9 @@ def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
             island.mass = island.largest_radius = island.most_mass = island.top_speed = 0.0
             island.least_mass = math.inf
             island.lower = island.upper = body.position
-            island.is_jointed = island.has_contacts = False
+            island.is_jointed = island.has_contacts = island.was_swept = False
             island.body_count = island.contact_count = island.node_count = 0
-            island.first_block = -1
+            island.first_block = island.first_swept = -1
         island.mass += body.mass
         island.body_count += 1
         island.top_speed = max(island.top_speed, length(body.last_velocity))

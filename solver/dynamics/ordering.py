@@ -8,7 +8,7 @@ from ..jit import Array, Record, helper, kernel
 from ..math.vectors import Vec3, Vec6
 from .islands import Island
 from .rows import Rows
-from .state import Rigid
+from .state import ITERATIVE, Rigid
 
 
 class Node(Record):
@@ -160,7 +160,7 @@ def order_bodies(
         for slot in range(block.first_slot, block.first_slot + block.slot_count):
             bodies[system.slots[slot].body].is_solved_directly = False
             owner = max(owner, bodies[system.slots[slot].body].island)
-        if owner >= 0:
+        if owner >= 0 and block.solve_type != ITERATIVE:
             block.next_in_island, islands[owner].first_block = islands[owner].first_block, index
             islands[owner].has_contacts |= block.is_contact
     node_count = tile = 0

@@ -6,11 +6,13 @@ from typing import Any
 
 import numpy as np
 
-from ..bodies import Body, Motion
+from ..bodies import Body, MassProperties, Motion
 from ..jit import zeros
 from ..limits import MIN_MASS
 from ..math import poses
 from .state import Rigid
+
+_WEIGHTLESS = MassProperties(0.0, np.zeros(3), np.zeros((3, 3)))
 
 
 def build_rigid_bodies(bodies: list[Body]) -> Any:
@@ -18,7 +20,8 @@ def build_rigid_bodies(bodies: list[Body]) -> Any:
     bodies = [*bodies, Body(motion=Motion.STATIC)]
     index_of = {body: index for index, body in enumerate(bodies)}
     records = zeros(Rigid, len(bodies))
-    masses, centres, tensors = map(np.array, zip(*(body.mass_properties() for body in bodies), strict=True))
+    properties = (_WEIGHTLESS if body.motion == Motion.STATIC else body.mass_properties() for body in bodies)
+    masses, centres, tensors = map(np.array, zip(*properties, strict=True))
     inertias, axes = np.linalg.eigh(tensors)
     axes[:, :, 2] *= np.sign(np.linalg.det(axes))[:, None]
     principal = poses.pose(centres, poses.from_matrix(axes))
@@ -36,7 +39,14 @@ def build_rigid_bodies(bodies: list[Body]) -> Any:
     records["is_static"] = ~moves
     is_solid = [all(shape._can_be_dynamic for shape in body.shapes) for body in bodies]
     records["may_be_dynamic"] = moves & (masses >= MIN_MASS) & is_solid
-    records["last_velocity"][moves] = np.array([body.velocity for body in bodies])[moves]
-    records["last_spin"][moves] = np.array([body.angular_velocity for body in bodies])[moves]
+    records["freedom"] = [body._freedom() for body in bodies]
+    records["is_locked"] = ~records["freedom"].all(1)
+    speeds = np.array([(*body.velocity, *body.angular_velocity) for body in bodies], float) * moves[:, None]
+    speeds[records["is_dynamic"]] *= records["freedom"][records["is_dynamic"]]
+    records["last_velocity"], records["last_spin"] = speeds[:, :3], speeds[:, 3:]
+    records["damping"] = [(*body.linear_damping, *body.angular_damping) for body in bodies]
+    records["loads"] = [(*body.force, *body.torque) for body in bodies]
+    records["has_local_loads"] = [body.local_loads for body in bodies]
+    records["is_loaded"] = records["damping"].any(1) | records["loads"].any(1)
     records["carrier"] = [index_of[body.carrier or bodies[-1]] for body in bodies]
     return records

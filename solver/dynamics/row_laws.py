@@ -4,12 +4,27 @@ from __future__ import annotations
 
 import math
 
-from ..jit import helper
+from ..jit import Array, helper
 from ..math.rotations import clamp
 from ..math.vectors import length
 from .islands import Island
-from .rows import AT_LOWER, AT_UPPER, FREE, HOLD, SLOP, SPRING, STOP, Block, Row
-from .state import Clock
+from .rows import (
+    AT_LOWER,
+    AT_UPPER,
+    FREE,
+    GRIP,
+    HOLD,
+    OFF,
+    SLOP,
+    SPRING,
+    STOP,
+    Block,
+    Row,
+    Rows,
+    lookahead_rate,
+    row_mobility,
+)
+from .state import Clock, Rigid
 
 # A rigid row gives by this share of the island's size under the island's whole load. Scaling the
 # compliance this way bounds both the stretch and the condition of the matrix, at any mass.
@@ -54,8 +69,11 @@ def linearise(row: Row, clock: Clock) -> None:
 #   DRIVE, STOP   λ = λ⁻ + r (target − u⁺)                       elastic, so it does not creep
 #   SPRING        λ = −k [s (g + (h u⁺ − h⁻ u)/4) + c u⁺]        s: stiffness, c: damping
 # The spring is Newmark's average, which is stable at any stiffness and adds no damping.
+#   soft STOP     λ = −k [s g + (c + θ s h) u⁺],   θ = x / (1 + x),   x = s h² · mobility
+# A stop meets its spring between substeps, where that average would add energy. θ makes it exact
+# where the substep resolves it, and implicit where it does not.
 @helper
-def begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
+def _begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
     last_rate = row.last_rate
     span = max(clock.substep, _RIGID_SUBSTEP)
     row.rigidity = span * span / (_CLOSING * _rigid_compliance(island, block, row.is_angular))
@@ -68,6 +86,13 @@ def begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
         row.rigidity = (0.25 * row.stiffness * clock.substep + row.damping) * clock.kick
         stretch = row.violation - 0.25 * clock.last_substep * (last_rate - row.curvature)
         row.preload = -row.stiffness * stretch * clock.kick
+    elif row.law == STOP and 0.0 < row.stiffness * clock.substep * clock.kick < row.rigidity and row.speed == 0.0:
+        sharpness = row.stiffness * clock.substep * clock.substep * row.mobility
+        row.rigidity = sharpness / (1.0 + sharpness) * row.stiffness * clock.substep * clock.kick
+        row.rigidity += row.damping * clock.kick if row.violation < slop else 0.0
+        row.preload = -row.stiffness * row.violation * clock.kick
+        if row.bound == AT_LOWER and row.violation < slop:
+            row.bound = FREE
     elif row.law == STOP:
         violation = min(0.0, row.violation + slop)
         row.target -= max(0.0, row.violation) / clock.substep
@@ -76,7 +101,9 @@ def begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
             impulse = max(row.preload, island.mass * (row.target - last_rate))
             row.rigidity *= clamp(impulse / (island.load * span), 1.0, _MAX_HARDENING)
         # An open stop may be overrun a little. Otherwise stops that carry nothing open and close for ever.
-        row.leeway = clamp(0.5 * slop + row.violation, 0.0, 0.5 * slop) / clock.substep if row.force <= 0.0 else 0.0
+        row.leeway = (
+            clamp(0.5 * slop + row.violation, 0.0, 0.5 * slop) / clock.substep if row.bound == AT_LOWER else 0.0
+        )
         is_touching = block.is_new and row.violation < slop and last_rate * clock.substep < slop
         if row.bound == AT_LOWER and (is_touching or last_rate + row.curvature < row.target - slop / clock.substep):
             row.bound = FREE
@@ -85,6 +112,26 @@ def begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
     fastest = _RECOVERY_RADIANS_PER_SECOND if row.is_angular else _RECOVERY_SIZES_PER_SECOND * block.size
     row.recovery = clamp(_CLOSING * (near - violation) / clock.substep, -fastest, fastest)
     linearise(row, clock)
+
+
+@helper
+def begin_rows(bodies: Array[Rigid], system: Rows, block: Block, island: Island, clock: Clock) -> bool:
+    """All but friction. Returns whether a violation is large enough to need drift."""
+    needs_recovery = False
+    for place in range(block.row_count):
+        row = system.rows[block.first_row + place]
+        row.weight = row.coupling = row.offset = row.impulse = row.curvature = row.recovery = 0.0
+        if row.law == OFF:
+            continue
+        row.rate = row.last_rate = lookahead_rate(bodies, system, block, place)
+        if row.law < GRIP:
+            if not block.is_contact:
+                row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
+            if row.law == STOP and row.stiffness > 0.0:  # a contact's points all push at once
+                row.mobility = row_mobility(bodies, system, block, place) * (block.row_count / 3.0)
+            _begin_row(row, block, island, clock)
+            needs_recovery |= row.recovery != 0.0
+    return needs_recovery
 
 
 @helper

@@ -9,8 +9,8 @@ import numpy as np
 
 from ..jit import grown, zeros
 from ..math.vectors import Vec6
-from .contact_rows import ROWS_PER_POINT
 from .rows import Block, Row, Rows, Slot
+from .state import DIRECT
 
 
 class RowStore:
@@ -31,14 +31,13 @@ class RowStore:
         block: Any = self.system.blocks[index]
         block["first_row"], block["row_count"] = row, len(angular)
         block["first_slot"], block["slot_count"] = slot, len(bodies)
-        block["first_entry"], block["size"] = entry, size
+        block["first_entry"], block["size"], block["solve_type"] = entry, size, DIRECT
         self.system.slots["body"][slot : slot + len(bodies)] = bodies
         self.system.rows["is_angular"][row : row + len(angular)] = angular
         self.lasting = (index + 1, slot + len(bodies), row + len(angular), entry + len(bodies) * len(angular))
         return index
 
-    def make_room_for_contacts(self, contact_count: int, point_count: int) -> None:
-        row_count = ROWS_PER_POINT * point_count
+    def make_room_for_contacts(self, contact_count: int, row_count: int) -> None:
         blocks, slots, rows, jacobian = self.system
         used_blocks, used_slots, used_rows, used_entries = self.lasting
         if (

@@ -11,10 +11,12 @@ from typing import NamedTuple
 
 from ..jit import Array, Record, helper
 from ..math.vectors import Vec3, Vec6, dot
+from .inertia import mobility
 from .state import Rigid
 
-# HOLD keeps the violation at zero, STOP keeps it from going negative, DRIVE makes it change at
-# `speed`, SPRING pulls it towards zero. GRIP and GRIP_ACROSS follow a STOP, as its friction.
+# HOLD keeps the violation at zero, DRIVE makes it change at `speed`, and SPRING pulls it towards
+# zero. STOP keeps it from going negative, softly if it has a stiffness. GRIP and GRIP_ACROSS are a
+# pair, the friction of an earlier STOP: their limit is  friction · its force + min_force,  up to max_force.
 OFF, HOLD, STOP, DRIVE, SPRING, GRIP, GRIP_ACROSS = range(7)
 AT_LOWER, FREE, AT_UPPER = -1, 0, 1
 # A violation under this share of its block's size, or this angle, counts as small.
@@ -33,6 +35,9 @@ class Row(Record):
     min_force: float
     max_force: float
     friction: float
+    viscosity: float
+    rows_from_stop: int
+    is_square: bool
     force: float
 
     # The solver's own. Its model of the impulse is  offset − weight · rate − coupling · partner's rate.
@@ -51,6 +56,8 @@ class Row(Record):
     last_rate: float
     rate: float
     impulse: float
+    swept_impulse: float
+    mobility: float
 
 
 class Block(Record):
@@ -63,7 +70,10 @@ class Block(Record):
     size: float
     is_contact: bool
     is_new: bool
+    # Never AUTOMATIC.
+    solve_type: int
     next_in_island: int
+    next_swept: int
 
 
 class Slot(Record):
@@ -80,12 +90,27 @@ class Rows(NamedTuple):
 
 
 @helper
+def friction_rows(system: Rows, grip: int) -> tuple[Row, Row, Row]:
+    return system.rows[grip - system.rows[grip].rows_from_stop], system.rows[grip], system.rows[grip + 1]
+
+
+@helper
 def row_rate(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> float:
     rate = 0.0
     for slot in range(block.slot_count):
         body = bodies[system.slots[block.first_slot + slot].body]
         rate += dot(system.jacobian[block.first_entry + row * block.slot_count + slot], Vec6(body.velocity, body.spin))
     return rate
+
+
+@helper
+def row_mobility(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> float:
+    """The change of rate per impulse, were the bodies free."""
+    total = 0.0
+    for slot in range(block.slot_count):
+        body = bodies[system.slots[block.first_slot + slot].body]
+        total += mobility(body, system.jacobian[block.first_entry + row * block.slot_count + slot])
+    return total
 
 
 @helper

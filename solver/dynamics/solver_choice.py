@@ -7,13 +7,15 @@ from __future__ import annotations
 
 import math
 
-from ..collision.records import Contact, ContactPoint
+from ..collision.records import Contact, ContactPoint, ContactRule
 from ..jit import Array, helper, kernel
-from ..math.vectors import cross, dot, length
+from ..math.vectors import Vec6, cross, dot, length
+from .contact_rows import rows_per_point
+from .inertia import mobility
 from .islands import Grouping, Island, Member, group_bodies
 from .rows import Rows
 from .settling import is_settling
-from .state import REFERENCE_GRAVITY, Clock, Rigid
+from .state import AUTOMATIC, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 
 _UNEVEN_RATIO = 8.0
 _TALL_RATIO = 12.0
@@ -154,10 +156,25 @@ def _overload_ratio(bodies: Array[Rigid], contacts: Array[Contact], grouping: Gr
 
 
 @helper
+def _open_immovable_points(a: Rigid, b: Rigid, contact: Contact, points: Array[ContactPoint]) -> None:
+    """Where the axis locks carry the load, no force could part the bodies."""
+    least = 1e-8 / max(a.mass if a.is_dynamic else 0.0, b.mass if b.is_dynamic else 0.0)
+    for index in range(contact.first_point, contact.first_point + contact.point_count):
+        point = points[index]
+        at_a, at_b = (
+            Vec6(point.normal, cross(point.arm_a, point.normal)),
+            Vec6(point.normal, cross(point.arm_b, point.normal)),
+        )
+        if mobility(a, at_a) + mobility(b, at_b) < least:
+            point.gap, point.normal_force, point.rebound = 1e6, 0.0, 0.0
+
+
+@helper
 def _choose(
     bodies: Array[Rigid],
     contacts: Array[Contact],
     points: Array[ContactPoint],
+    rules: Array[ContactRule],
     clock: Clock,
     grouping: Grouping,
     island: Island,
@@ -192,6 +209,12 @@ def _choose(
             or (island.is_jointed and _belongs_to_machine(bodies[contact.body_a], bodies[contact.body_b]))
             or (has_overload and _load_ratio(bodies, grouping.members, contact) > overload)
         )
+        rule = rules[contact.rule]
+        if rule.solve_type != AUTOMATIC:
+            contact.is_solved_directly = rule.solve_type != ITERATIVE
+        contact.has_rows = contact.is_solved_directly or rule.needs_rows
+        if bodies[contact.body_a].is_locked or bodies[contact.body_b].is_locked:
+            _open_immovable_points(bodies[contact.body_a], bodies[contact.body_b], contact, points)
         if not contact.is_solved_directly:
             _shed_impact(bodies, contact, points, grouping.members, was_direct)
         for body in (contact.body_a, contact.body_b):
@@ -210,18 +233,21 @@ def choose_solvers(
     touching: Array[int],
     count: int,
     points: Array[ContactPoint],
+    rules: Array[ContactRule],
     clock: Clock,
     grouping: Grouping,
-) -> tuple[int, int, int, float]:
-    """Returns the number of islands, of contacts and of points to be solved directly, and the piles' strain."""
+) -> tuple[int, int, int, int, float]:
+    """Returns the number of islands, of the contacts' blocks and rows, of direct contacts, and the piles' strain."""
     island_count = group_bodies(bodies, system, block_count, contacts, touching, count, grouping)
     _pass_weight_down(bodies, contacts, touching, count, points, clock, grouping)
     give = 0.0
     for index in range(island_count):
-        give = max(give, _choose(bodies, contacts, points, clock, grouping, grouping.islands[index]))
-    direct_contacts = direct_points = 0
+        give = max(give, _choose(bodies, contacts, points, rules, clock, grouping, grouping.islands[index]))
+    blocks = rows = direct_contacts = 0
     for index in range(count):
-        if contacts[touching[index]].is_solved_directly:
-            direct_contacts += 1
-            direct_points += contacts[touching[index]].point_count
-    return island_count, direct_contacts, direct_points, math.sqrt(give / _PILE_GIVE)
+        contact = contacts[touching[index]]
+        if contact.has_rows:
+            blocks += 1
+            rows += contact.point_count * rows_per_point(rules[contact.rule])
+            direct_contacts += int(contact.is_solved_directly)
+    return island_count, blocks, rows, direct_contacts, math.sqrt(give / _PILE_GIVE)

@@ -15,18 +15,18 @@ from .islands import Grouping, Island, Member
 from .ordering import Edge, Matrix, Node, order_bodies
 from .row_store import RowStore
 from .solver_choice import choose_solvers
+from .state import DIRECT
 from .sweeps import SweepGroup, SweepPoint, start_sweeps, sweep
 
 KERNELS = (solve_directly, choose_solvers, order_bodies, start_sweeps, sweep, write_contact_rows, read_contact_rows)
-_MAX_REFINEMENTS = 8
 
 
 class Solvers:
     def __init__(
-        self, bodies: Any, clock: Any, rows: RowStore, detector: Detector, features: Sequence[Feature]
+        self, bodies: Any, clock: Any, rows: RowStore, detector: Detector, features: Sequence[Feature], refinements: int
     ) -> None:
         self.report = zeros(Report, 1)
-        self._strain = self.report["strain"]
+        self._strain, self._refinements = self.report["strain"], refinements
         self._bodies, self._clock, self._rows, self._detector, self._features = bodies, clock, rows, detector, features
         count = len(bodies)
         self._grouping = Grouping(
@@ -35,43 +35,30 @@ class Solvers:
         self._matrix = Matrix(zeros(Node, count), zeros(int, count), zeros(int, 64), zeros(Vec6, 6 * 64))
         self._edges = zeros(Edge, 256)
         self._packed, self._groups = zeros(SweepPoint, 0), zeros(SweepGroup, count)
-        self.island_count = self.direct_contact_count = 0
+        lasting_types = rows.system.blocks["solve_type"][: rows.lasting[0]]
+        self._always_sweeps = bool((lasting_types != DIRECT).any() or (detector.rules["solve_type"] > DIRECT).any())
+        self.island_count = self.direct_contact_count = self._contact_blocks = 0
 
     def solve(self) -> float:
         """Find this substep's velocities. Returns the strain: above 1, a shorter substep would be better."""
-        bodies, clock, detector = self._bodies, self._clock, self._detector
+        detector, clock, rows = self._detector, self._clock, self._rows
         pile_strain = self._choose_solvers()
-        group_count = 0
-        if detector.touching_count > self.direct_contact_count:
+        block_count, group_count = rows.lasting[0] + self._contact_blocks, 0
+        scene = (self._bodies, detector.contacts, detector.points, rows.system)
+        if detector.touching_count > self.direct_contact_count or self._always_sweeps:
             self._packed = grown(self._packed, detector.point_count)
             group_count = start_sweeps(
-                bodies,
-                detector.contacts,
-                detector.points,
-                self._grouping,
-                self.island_count,
-                clock,
-                self._packed,
-                self._groups,
+                *scene, block_count, self._grouping, self.island_count, clock, self._packed, self._groups
             )
-        block_count = self._rows.lasting[0] + self.direct_contact_count
-        if block_count:
+        is_direct = rows.lasting[0] or self.direct_contact_count
+        if is_direct:
             self._order(block_count)
             self._solve_directly(START)
         if group_count:
-            sweep(
-                bodies,
-                detector.contacts,
-                detector.points,
-                self._grouping,
-                clock,
-                self._packed,
-                self._groups,
-                group_count,
-            )
-        if not block_count:
+            sweep(*scene, self._matrix.nodes, self._grouping, clock, self._packed, self._groups, group_count)
+        if not is_direct:
             return pile_strain
-        for _ in range(_MAX_REFINEMENTS):
+        for _ in range(self._refinements):
             for feature in self._features:
                 feature.look_ahead()
             if not self._solve_directly(REFINE):
@@ -83,15 +70,9 @@ class Solvers:
         detector, rows = self._detector, self._rows
         if rows.lasting[0] or self.direct_contact_count:
             self._solve_directly(FINISH)
-        if self.direct_contact_count:
-            read_contact_rows(
-                detector.contacts,
-                detector.touching,
-                detector.touching_count,
-                detector.points,
-                rows.system,
-                rows.lasting[2],
-            )
+        if self._contact_blocks:
+            touching = (detector.contacts, detector.touching, detector.touching_count, detector.points)
+            read_contact_rows(*touching, rows.system, rows.lasting[0])
 
     def _choose_solvers(self) -> float:
         detector, rows = self._detector, self._rows
@@ -100,13 +81,13 @@ class Solvers:
             self._grouping = self._grouping._replace(
                 next_support=zeros(int, 2 * count), contact_order=zeros(int, 2 * count)
             )
-        touching = (detector.contacts, detector.touching, count, detector.points, self._clock)
-        self.island_count, self.direct_contact_count, point_count, strain = choose_solvers(
+        touching = (detector.contacts, detector.touching, count, detector.points, detector.rules, self._clock)
+        self.island_count, self._contact_blocks, row_count, self.direct_contact_count, strain = choose_solvers(
             self._bodies, rows.system, rows.lasting[0], *touching, self._grouping
         )
-        if self.direct_contact_count:
-            rows.make_room_for_contacts(self.direct_contact_count, point_count)
-            write_contact_rows(self._bodies, *touching, rows.system, rows.lasting)
+        if self._contact_blocks:
+            rows.make_room_for_contacts(self._contact_blocks, row_count)
+            write_contact_rows(self._bodies, *touching, detector.colliders, rows.system, rows.lasting)
         return strain
 
     def _order(self, block_count: int) -> None:

@@ -7,6 +7,8 @@ from ..math.vectors import Quat, Vec3, Vec6
 
 # Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
 REFERENCE_GRAVITY = 9.81
+# As in SolveType.
+AUTOMATIC, DIRECT, ITERATIVE, SPLIT, DIRECT_AND_ITERATIVE = range(5)
 
 
 class Clock(Record):
@@ -17,6 +19,13 @@ class Clock(Record):
     kick: float
     step_left: float
     is_shortest: bool
+    # From SolverSettings.
+    min_sweeps: int
+    max_sweeps: int
+    sweep_tolerance: float
+    warm_start: bool
+    max_direct_iterations: int
+    position_tolerance: float
 
 
 class Rigid(Record):
@@ -24,7 +33,8 @@ class Rigid(Record):
 
     velocity: Vec3
     spin: Vec3
-    inverse_mass: float
+    # Per world axis, and zero along a locked one.
+    inverse_mass: Vec3
     inverse_inertia_x: Vec3
     inverse_inertia_y: Vec3
     inverse_inertia_z: Vec3
@@ -44,6 +54,8 @@ class Rigid(Record):
     may_be_dynamic: bool
     is_jointed: bool
     is_solved_directly: bool
+    is_locked: bool
+    is_loaded: bool
     island: int
 
     # Where `lookahead` would take the body in this substep.
@@ -68,3 +80,12 @@ class Rigid(Record):
     # The frame the user knows the body by, in the principal frame.
     origin_position: Vec3
     origin_orientation: Quat
+
+    # 1 for each world axis that the body may move along or turn about, else 0.
+    freedom: Vec6
+    # Along the axes of the user's frame: rates of damping, and the loads if `has_local_loads`.
+    damping: Vec6
+    loads: Vec6
+    has_local_loads: bool
+    # What the features add to the loads in this substep, in the world.
+    outer_loads: Vec6

@@ -9,14 +9,14 @@ from ..jit import Array, Record, helper, kernel
 from ..math.rotations import clamp, perpendicular
 from ..math.vectors import Vec3, add_scaled, cross, dot, length
 from .inertia import spin_from
-from .islands import Grouping
-from .state import REFERENCE_GRAVITY, Clock, Rigid
+from .islands import Grouping, Island
+from .ordering import Node
+from .row_sweeps import finish_block, join_block, relax_block, start_block
+from .rows import Rows
+from .state import DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 
 # An island sweeps until it converges or has visited this many points, so small ones are exact.
 _POINT_VISITS = 400
-_MIN_SWEEPS = 2
-_MAX_SWEEPS = 30
-_COLD_SWEEPS = 40
 _STRETCHES = 4
 # Overlap that is left alone, as a share of the smaller shape's size, and how the rest is removed.
 _SLOP = 4e-4
@@ -51,9 +51,9 @@ class SweepGroup(Record):
 
 @helper
 def _apply(a: Rigid, b: Rigid, point: SweepPoint, impulse: Vec3) -> None:
-    a.velocity = add_scaled(a.velocity, -a.inverse_mass, impulse)
+    a.velocity -= a.inverse_mass * impulse
     a.spin -= spin_from(a, cross(point.arm_a, impulse))
-    b.velocity = add_scaled(b.velocity, b.inverse_mass, impulse)
+    b.velocity += b.inverse_mass * impulse
     b.spin += spin_from(b, cross(point.arm_b, impulse))
 
 
@@ -62,31 +62,45 @@ def _response(a: Rigid, b: Rigid, point: ContactPoint, impulse: Vec3) -> Vec3:
     """The relative velocity at the point that an impulse there causes."""
     turning = cross(spin_from(a, cross(point.arm_a, impulse)), point.arm_a)
     turning += cross(spin_from(b, cross(point.arm_b, impulse)), point.arm_b)
-    return add_scaled(turning, a.inverse_mass + b.inverse_mass, impulse)
+    return turning + (a.inverse_mass + b.inverse_mass) * impulse
 
 
 @helper
 def _weigh(point: ContactPoint, a: Rigid, b: Rigid) -> None:
     along = perpendicular(point.normal)
     across = cross(point.normal, along)
-    point.normal_mass = 1.0 / dot(_response(a, b, point, point.normal), point.normal)
+    point.normal_mass = 1.0 / max(dot(_response(a, b, point, point.normal), point.normal), 1e-100)
     # One mass for both directions, the smallest, makes friction oppose the slip exactly.
     response = _response(a, b, point, along)
     first, mixed, second = dot(response, along), dot(response, across), dot(_response(a, b, point, across), across)
-    point.slip_mass = 2.0 / (first + second + math.sqrt((first - second) * (first - second) + 4.0 * mixed * mixed))
+    spread = math.sqrt((first - second) * (first - second) + 4.0 * mixed * mixed)
+    point.slip_mass = 2.0 / max(first + second + spread, 1e-100)
 
 
 @helper
 def _pack(packed: SweepPoint, point: ContactPoint, contact: Contact, clock: Clock) -> None:
     normal = point.normal
-    packed.body_a, packed.body_b, packed.friction = contact.body_a, contact.body_b, contact.friction
+    packed.body_a, packed.body_b, packed.friction = contact.body_a, contact.body_b, point.friction
     packed.normal, packed.arm_a, packed.arm_b = normal, point.arm_a, point.arm_b
     packed.normal_mass, packed.slip_mass = point.normal_mass, point.slip_mass
     packed.target = point.rebound if point.rebound > 0.0 else -max(point.gap, 0.0) / clock.substep
     overlap = -point.gap - _SLOP * contact.size
     packed.push_speed = min(_PUSH_SHARE * overlap / clock.substep, _PUSH_SIZES_PER_SECOND * contact.size)
-    packed.normal_impulse = point.normal_force * clock.kick
-    packed.friction_impulse = add_scaled(point.friction_force, -dot(point.friction_force, normal), normal) * clock.kick
+    duration = clock.kick if clock.warm_start else 0.0
+    packed.normal_impulse = point.normal_force * duration
+    packed.friction_impulse = add_scaled(point.friction_force, -dot(point.friction_force, normal), normal) * duration
+
+
+@helper
+def _start_blocks(bodies: Array[Rigid], system: Rows, block_count: int, islands: Array[Island], clock: Clock) -> None:
+    for index in range(block_count - 1, -1, -1):
+        block, owner = system.blocks[index], -1
+        for slot in range(block.first_slot, block.first_slot + block.slot_count):
+            owner = max(owner, bodies[system.slots[slot].body].island)
+        if block.solve_type != DIRECT and owner >= 0:
+            block.next_swept, islands[owner].first_swept = islands[owner].first_swept, index
+            islands[owner].was_swept |= block.solve_type != ITERATIVE
+            start_block(bodies, system, block, islands[owner], clock)
 
 
 @kernel
@@ -94,38 +108,45 @@ def start_sweeps(
     bodies: Array[Rigid],
     contacts: Array[Contact],
     points: Array[ContactPoint],
+    system: Rows,
+    block_count: int,
     grouping: Grouping,
     island_count: int,
     clock: Clock,
     packed: Array[SweepPoint],
     groups: Array[SweepGroup],
 ) -> int:
-    """Pack the points that are not solved directly and apply their last forces. Returns the number of groups."""
+    """Pack the points that have no rows, and apply the last forces. Returns the number of groups."""
+    _start_blocks(bodies, system, block_count, grouping.islands, clock)
     count = group_count = 0
     for island_index in range(island_count):
         island = grouping.islands[island_index]
-        first, new_points = count, 0
+        first, new_points, row_points = count, 0, 0
         for place in range(island.first_contact, island.first_contact + island.contact_count):
             contact = contacts[grouping.contact_order[place]]
-            if contact.is_solved_directly:
+            if not contact.is_solved_directly:
+                new_points += contact.point_count * int(contact.is_new)
+                row_points += contact.point_count * int(contact.has_rows)
+            if contact.has_rows:
                 continue
             a, b = bodies[contact.body_a], bodies[contact.body_b]
-            new_points += contact.point_count * int(contact.is_new)
             for source in range(contact.first_point, contact.first_point + contact.point_count):
                 point = packed[count]
                 count += 1
                 point.source = source
-                if points[source].normal_mass == 0.0:
+                if points[source].normal_mass == 0.0 or a.is_locked or b.is_locked:
                     _weigh(points[source], a, b)
                 _pack(point, points[source], contact, clock)
                 _apply(a, b, point, add_scaled(point.friction_impulse, point.normal_impulse, point.normal))
-        if count > first:
+        if count > first or island.first_swept >= 0:
             group = groups[group_count]
             group_count += 1
             group.island, group.first, group.end = island_index, first, count
-            group.max_sweeps = int(clamp(_POINT_VISITS / (count - first), _MIN_SWEEPS, _MAX_SWEEPS))
-            if 2 * new_points > count - first:
-                group.max_sweeps = _COLD_SWEEPS
+            swept_points = max(count - first + row_points, 1)
+            most = max(clock.min_sweeps, clock.max_sweeps)
+            group.max_sweeps = int(clamp(_POINT_VISITS / swept_points, clock.min_sweeps, most))
+            if 2 * new_points > swept_points:
+                group.max_sweeps = most
     return group_count
 
 
@@ -160,10 +181,10 @@ def _push_apart(a: Rigid, b: Rigid, point: SweepPoint) -> None:
     push = point.normal * max(0.0, point.normal_mass * (point.push_speed - dot(relative, point.normal)))
     # A push would tear a body from its joints.
     if not a.is_solved_directly:
-        a.drift = add_scaled(a.drift, -a.inverse_mass, push)
+        a.drift -= a.inverse_mass * push
         a.drift_spin -= spin_from(a, cross(point.arm_a, push))
     if not b.is_solved_directly:
-        b.drift = add_scaled(b.drift, b.inverse_mass, push)
+        b.drift += b.inverse_mass * push
         b.drift_spin += spin_from(b, cross(point.arm_b, push))
 
 
@@ -172,20 +193,30 @@ def sweep(
     bodies: Array[Rigid],
     contacts: Array[Contact],
     points: Array[ContactPoint],
+    system: Rows,
+    nodes: Array[Node],
     grouping: Grouping,
     clock: Clock,
     packed: Array[SweepPoint],
     groups: Array[SweepGroup],
     group_count: int,
 ) -> None:
-    tolerance = 2e-4 * REFERENCE_GRAVITY * clock.substep
+    tolerance = clock.sweep_tolerance * REFERENCE_GRAVITY * clock.substep
     for group_index in range(group_count):
         group = groups[group_index]
+        island = grouping.islands[group.island]
+        block = island.first_swept
+        while block >= 0:
+            join_block(bodies, system, system.blocks[block])
+            block = system.blocks[block].next_swept
         # Neighbouring points share bodies. Taking them from several stretches in turn lets the
         # processor work on more than one at a time.
         stretch, is_converged = (group.end - group.first + _STRETCHES - 1) // _STRETCHES, False
         for _ in range(group.max_sweeps):
-            worst = 0.0
+            worst, block = 0.0, island.first_swept
+            while block >= 0:
+                worst = max(worst, relax_block(bodies, system, system.blocks[block], clock))
+                block = system.blocks[block].next_swept
             for start in range(group.first, group.first + stretch):
                 index = start
                 while index < group.end:
@@ -195,7 +226,10 @@ def sweep(
             is_converged = worst < tolerance * tolerance
             if is_converged:
                 break
-        island = grouping.islands[group.island]
+        block = island.first_swept
+        while block >= 0:
+            finish_block(bodies, system, system.blocks[block], nodes, clock)
+            block = system.blocks[block].next_swept
         for place in range(island.first_contact, island.first_contact + island.contact_count):
             contact = contacts[grouping.contact_order[place]]
             contact.unconverged_substeps = 0 if is_converged else contact.unconverged_substeps + 1

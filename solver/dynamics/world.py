@@ -7,8 +7,9 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..bodies import Body
-from ..collision.colliders import build_colliders, build_filter
+from ..collision.colliders import build_colliders
 from ..collision.detector import Detector
+from ..collision.rules import build_pairing
 from ..jit import Record, zeros
 from ..model import Model
 from ..problems import Problem, SimulationError
@@ -21,10 +22,17 @@ from .solvers import Solvers
 from .state import Clock
 
 KERNELS = (kick_bodies, move_bodies, aim_bodies, write_origin_poses)
-MAX_SUBSTEPS = 16
 # The substeps are halved after this many steps in a row whose strain would have allowed it.
 _CALM_STEPS = 6
 _CALM_STRAIN = 0.35
+_CLOCK_SETTINGS = (
+    "min_sweeps",
+    "max_sweeps",
+    "sweep_tolerance",
+    "warm_start",
+    "max_direct_iterations",
+    "position_tolerance",
+)
 
 
 class Pace(Record):
@@ -36,18 +44,25 @@ class Pace(Record):
 class World:
     def __init__(self, model: Model, features: Iterable[type[Feature]]) -> None:
         self.step_length = model.step
+        self.declared_bodies = list(model.bodies)
         self.names = [body.name for body in model.bodies]
         self.bodies = build_rigid_bodies(model.bodies)
         self.clock, self.pace = zeros(Clock, 1), zeros(Pace, 1)
         self.clock["gravity"], self.pace["substeps"] = model.gravity, 1
+        for name in _CLOCK_SETTINGS:
+            self.clock[name] = getattr(model.settings, name)
+        # Substeps are halved and doubled.
+        self._max_substeps = 1 << (int(model.settings.max_substeps).bit_length() - 1)
         self._clock, self._pace = self.clock[0], self.pace[0]
         self.rows = RowStore()
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._excluded_keys: set[int] = set()
         self.features = [feature(model, self) for feature in features]
-        colliders, geometry = build_colliders(model, self.bodies)
-        self.detector = Detector(colliders, geometry, build_filter(model, colliders, self._excluded_keys))
-        self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features)
+        colliders, geometry, self.collider_shapes = build_colliders(model, self.bodies)
+        pairing = build_pairing(model, colliders, self.collider_shapes, self._excluded_keys, self.index_of)
+        self.detector = Detector(colliders, geometry, pairing, self.bodies)
+        refinements = model.settings.max_position_iterations
+        self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features, refinements)
 
     def index_of(self, body: Body | None) -> int:
         """None stands for the world."""
@@ -69,8 +84,8 @@ class World:
         worst_strain = 0.0
         while left:
             strain = self._try_substep(substeps, left)
-            if strain > 1.0 and substeps < MAX_SUBSTEPS:
-                factor = min(2 ** math.ceil(math.log2(min(strain, MAX_SUBSTEPS))), MAX_SUBSTEPS // substeps)
+            if strain > 1.0 and substeps < self._max_substeps:
+                factor = min(2 ** math.ceil(math.log2(min(strain, self._max_substeps))), self._max_substeps // substeps)
                 substeps, left, worst_strain = substeps * factor, left * factor, strain
                 continue
             self._accept_substep()
@@ -85,9 +100,11 @@ class World:
 
     def _try_substep(self, substeps: int, substeps_left: int) -> float:
         clock, length = self._clock, self.step_length / substeps
-        clock["is_shortest"] = substeps == MAX_SUBSTEPS
+        clock["is_shortest"] = substeps == self._max_substeps
         clock["substep"], clock["step_left"] = length, length * substeps_left
         clock["kick"] = 0.5 * (clock["last_substep"] + length)
+        for feature in self.features:
+            feature.write_loads()
         kick_bodies(self.bodies, self.clock)
         self.detector.detect(self.bodies, self.clock)
         for feature in self.features:

@@ -9,7 +9,7 @@ from typing import ClassVar
 from ..bodies import Body
 from ..limits import MAX_COORDINATE, MAX_SPEED
 from ..problems import Checker
-from ..shapes import Quaternion, Vector
+from ..shapes.base import Quaternion, Vector
 from . import records
 
 

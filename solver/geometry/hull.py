@@ -7,7 +7,7 @@ from functools import lru_cache
 
 import numpy as np
 
-from .records import MAX_FACE_CORNERS
+from ..collision.records import MAX_FACE_CORNERS
 
 MAX_HULL_VERTICES = 512
 # Points are snapped to this grid so that every side-of-plane test is exact in 64-bit integers.

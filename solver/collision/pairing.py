@@ -1,0 +1,91 @@
+"""Decides whether two colliders meet, and by which rules."""
+
+from __future__ import annotations
+
+import math
+from typing import NamedTuple
+
+from ..dynamics.state import Rigid
+from ..jit import Array, helper
+from .records import CONCAVE_PAIR, CONVEX_PAIR, MAX_PATCHES, MESH, MESH_PAIR, PLANE, Collider, Contact, ContactRule
+
+# A shape's contact offset unless it is given, as a share of the pair's size.
+AUTOMATIC_OFFSET = 0.01
+
+
+class Pairing(NamedTuple):
+    # Row-major over filter classes, and sorted keys of the form low body · body count + high body.
+    classes_collide: Array[bool]
+    class_count: int
+    excluded_bodies: Array[int]
+    # Row-major over material classes.
+    rule_numbers: Array[int]
+    material_count: int
+    rules: Array[ContactRule]
+
+
+@helper
+def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing) -> bool:
+    if a.rank <= b.rank or a.body == b.body:
+        return False
+    body_a, body_b = bodies[a.body], bodies[b.body]
+    if a.is_sensor or b.is_sensor:
+        if (a.is_sensor and b.is_sensor) or (body_a.is_static and body_b.is_static):
+            return False
+    elif not (body_a.may_be_dynamic or body_b.may_be_dynamic):
+        return False
+    if not pairing.classes_collide[a.filter_class * pairing.class_count + b.filter_class]:
+        return False
+    key = min(a.body, b.body) * len(bodies) + max(a.body, b.body)
+    low, high = 0, len(pairing.excluded_bodies)
+    while low < high:
+        middle = (low + high) // 2
+        if pairing.excluded_bodies[middle] == key:
+            return False
+        if pairing.excluded_bodies[middle] < key:
+            low = middle + 1
+        else:
+            high = middle
+    return True
+
+
+@helper
+def _phase(a: Collider, b: Collider) -> int:
+    if b.kind == MESH and a.kind >= MESH:
+        return MESH_PAIR
+    is_concave = a.kind == MESH or b.kind == MESH or a.wall + b.wall > 0.0
+    return CONCAVE_PAIR if is_concave and a.kind != PLANE else CONVEX_PAIR
+
+
+@helper
+def _rule_number(a: Collider, b: Collider, pairing: Pairing) -> int:
+    return pairing.rule_numbers[a.material_class * pairing.material_count + b.material_class]
+
+
+@helper
+def room_for(a: Collider, b: Collider, pairing: Pairing) -> int:
+    patches = 1 if _phase(a, b) == CONVEX_PAIR else MAX_PATCHES
+    return patches * pairing.rules[_rule_number(a, b, pairing)].points_per_patch
+
+
+@helper
+def begin_contact(contact: Contact, a: Collider, b: Collider, pairing: Pairing) -> None:
+    contact.body_a, contact.body_b, contact.phase = a.body, b.body, _phase(a, b)
+    contact.is_sensor = a.is_sensor or b.is_sensor
+    contact.is_detected = contact.is_solved_directly = contact.has_rows = False
+    contact.lasting_force = 0.0
+    contact.point_count = contact.unconverged_substeps = contact.direct_substeps_left = 0
+    contact.size = min(a.thickness, b.thickness, b.reach + b.rounding)
+    contact.rule = _rule_number(a, b, pairing)
+    rule, automatic = pairing.rules[contact.rule], AUTOMATIC_OFFSET * contact.size
+    contact.points_per_patch = rule.points_per_patch
+    contact.rest_offset = a.rest_offset + b.rest_offset
+    contact.contact_offset = automatic if a.contact_offset < 0.0 else a.contact_offset
+    contact.contact_offset += automatic if b.contact_offset < 0.0 else b.contact_offset
+    if contact.rule:
+        contact.friction, contact.static_friction = rule.friction, rule.static_friction
+        contact.restitution = rule.restitution
+    else:
+        contact.friction = math.sqrt(a.friction * b.friction)
+        contact.static_friction = math.sqrt(a.static_friction * b.static_friction)
+        contact.restitution = max(a.restitution, b.restitution)

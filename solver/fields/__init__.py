@@ -1,0 +1,1 @@
+"""Internal: force fields. The public classes are exported by `drawbar.solver`."""

@@ -1,0 +1,1 @@
+"""Internal: prepares shapes with numpy, before any kernel runs."""
