@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ..jit import Array, helper, kernel
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import X_AXIS, Vec3, add_scaled, dot
@@ -107,7 +109,8 @@ def collide_concave(
     stale: Array[int],
     stale_count: int,
     scratch: Scratch,
-) -> None:
+) -> float:
+    strain = 0.0
     for index in range(stale_count):
         pair = contacts[stale[index]]
         if pair.phase != CONCAVE_PAIR:
@@ -122,4 +125,9 @@ def collide_concave(
             count = _gather_hollow(a, b, view, geometry, scratch)
         if is_reversed:
             gathered_as_seen_from_a(pair, scratch, count)
-        keep_gathered(pair, points, scratch, count)
+        blow = keep_gathered(pair, points, scratch, count)
+        if a.wall + b.wall > 0.0:
+            strain = max(strain, blow / pair.size)
+        elif a.thickness < math.inf:  # it is b's centre that says which side of a triangle b is on
+            strain = max(strain, blow / b.thickness)
+    return strain

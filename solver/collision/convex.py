@@ -77,7 +77,7 @@ def collide_convex(
     stale: Array[int],
     stale_count: int,
     scratch: Scratch,
-) -> None:
+) -> float:
     for index in range(stale_count):
         pair = contacts[stale[index]]
         a, b = colliders[pair.collider_a], colliders[pair.collider_b]
@@ -85,3 +85,4 @@ def collide_convex(
             found = thin_out(scratch.found, 0, _collide_pair(a, b, pair, geometry, scratch), pair, 0.0)
             replace_points(pair, points, scratch.found, found, scratch.old_points)
             pair.is_detected = True
+    return 0.0

@@ -34,7 +34,7 @@ class Detector:
 
         self._geometry, self._pairing = geometry, pairing
         is_mesh = colliders["kind"] == MESH
-        self._narrow_phases: list[Kernel[..., None]] = [collide_convex]
+        self._narrow_phases: list[Kernel[..., float]] = [collide_convex]
         if is_mesh.any() or colliders["wall"].any():
             self._narrow_phases.append(collide_concave)
         if is_mesh.any() and not bodies["is_static"][colliders["body"][colliders["kind"] >= MESH]].all():
@@ -48,20 +48,24 @@ class Detector:
         self._stale = zeros(int, 0)
         self._scratch = make_scratch()
 
-    def detect(self, bodies: Any, clock: Any) -> None:
+    def detect(self, bodies: Any, clock: Any) -> float:
+        """Returns the strain: above 1, thin concave shapes meet too fast for this substep."""
+        strain = 0.0
         if len(self.colliders) < 2:
-            return
+            return strain
         if place_colliders(bodies, self.colliders, clock, self._bounds):
             self._find_pairs(bodies)
         colliders, contacts, count = self.colliders, self.contacts, self.contact_count
         if stale_count := count and list_stale_contacts(bodies, colliders, contacts, count, clock, self._stale):
             for collide in self._narrow_phases:
-                collide(colliders, self._geometry, contacts, self.points, self._stale, stale_count, self._scratch)
+                own = collide(colliders, self._geometry, contacts, self.points, self._stale, stale_count, self._scratch)
+                strain = max(strain, own)
         self.touching_count, self.point_count = place_points(
             bodies, colliders, contacts, count, self.points, clock, self.touching
         )
         if self._reduces_by_body:
             self._reduce_by_body()
+        return strain
 
     def _reduce_by_body(self) -> None:
         touching = self.touching[: self.touching_count]

@@ -7,14 +7,15 @@ import math
 from ..jit import Array, helper
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Vec3, add_scaled, dot, length
-from .clipping import clip_faces
+from .clipping import clip_faces, face_of_b
 from .convex import from_box
-from .records import BOX, SPHERE, Collider, Contact, Geometry
+from .records import BOX, HULL, SPHERE, Collider, Contact, Geometry
 from .scratch import Scratch, add_candidate
 from .separation import best_separation, separation_along, would_stop
 from .triangles import nearest_to_origin, outlook, unit_normal
 
 _INNER_EDGE_SLOPE = 1e-3
+_PARALLEL_COSINE = 0.999
 
 
 @helper
@@ -74,6 +75,20 @@ def _collide_under_face(b: Collider, pair: Contact, vertices: Array[Vec3], scrat
 
 
 @helper
+def _collide_lying_flat(b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch, face: Vec3) -> int:
+    """For a small triangle under a face that is parallel to it, clipping says all. Otherwise −1."""
+    first, vertices = scratch.parts[0].first_vertex, geometry.vertices
+    if length(vertices[first + 1] - vertices[first]) + length(vertices[first + 2] - vertices[first]) > 0.5 * b.reach:
+        return -1
+    outward = face_of_b(b, pair, geometry, face, scratch.face_b)[1]
+    # One that reaches above the face could meet the shape's side.
+    level = min(dot(vertices[first], outward), dot(vertices[first + 1], outward), dot(vertices[first + 2], outward))
+    if dot(outward, face) > -_PARALLEL_COSINE or dot(scratch.face_b[0], outward) - level > pair.slack:
+        return -1
+    return _collide_face(b, pair, geometry, scratch, face, -math.inf)
+
+
+@helper
 def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     """Fill `scratch.found` for the triangle in `scratch.parts[0]`."""
     triangle, vertices = scratch.parts[0], geometry.vertices
@@ -84,6 +99,9 @@ def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geome
         return _collide_sphere(mesh, b, pair, geometry, scratch, face)
     if b.kind == BOX and _collide_under_face(b, pair, vertices, scratch, face):
         return 3
+    found = _collide_lying_flat(b, pair, geometry, scratch, face) if BOX <= b.kind <= HULL else -1
+    if found >= 0:
+        return found
     # For a triangle that is small beside b, b's own side is the better guess.
     middle = (vertices[first] + vertices[first + 1] + vertices[first + 2]) / 3.0
     guess = -rotate(pair.orientation, from_box(b.half_size, unrotate(pair.orientation, middle - pair.position))[0])

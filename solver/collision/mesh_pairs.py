@@ -22,7 +22,7 @@ from .triangles import make_probe, next_near, outlook, triangle_at, unit_normal
 _CORNER_SLOPE, _EDGE_SLOPE = 0.3, 0.05
 _PARALLEL_SINE = 0.01
 # Shares of the pair's size: overlap that is always believed, that is believed at the start, and that counts as buried.
-_SHALLOW, _AT_START, _BURIED = 0.02, 0.2, 0.1
+_SHALLOW, _AT_START, _BURIED = 0.02, 0.2, 0.015
 
 
 class Meeting(NamedTuple):
@@ -54,14 +54,15 @@ def _features(mesh: Collider, geometry: Geometry, leaf: int) -> int:
 
 
 @helper
-def _known_side(meeting: Meeting, point: Vec3, normal: Vec3) -> float:
-    """±1 as the nearest of the pair's last points had this normal or its opposite, or 0 if none had either."""
-    side, least = 0.0, math.inf
-    for index in range(meeting.pair.first_point, meeting.pair.first_point + meeting.pair.point_count):
+def _known_overlap(meeting: Meeting, point: Vec3, normal: Vec3, gap: float) -> float:
+    """The deepest overlap that the pair's last points had along this normal near here, or −1 if none had it."""
+    pair, overlap = meeting.pair, -1.0
+    for index in range(pair.first_point, pair.first_point + pair.point_count):
         old = meeting.points[index]
-        if abs(dot(old.local_normal, normal)) > 0.7 and length(old.local_a - point) < least:
-            side, least = math.copysign(1.0, dot(old.local_normal, normal)), length(old.local_a - point)
-    return side
+        if dot(old.local_normal, normal) > 0.7:
+            is_near = length(old.local_a - point) < pair.size + pair.margin + 4.0 * abs(gap)
+            overlap = max(overlap, -old.gap - pair.rest_offset if is_near else 0.0, 0.0)
+    return overlap
 
 
 @helper
@@ -80,14 +81,22 @@ def _believed_side(meeting: Meeting, on_a: Vec3, on_b: Vec3, normal: Vec3, corne
     Only the distance of the two points along the normal matters, so they may be anywhere on an edge.
     """
     pair, gap = meeting.pair, dot(on_b - on_a, normal)
-    side = known = _known_side(meeting, on_a, normal)
-    if only_side != 0.0 or known == 0.0 or gap * known < -meeting.depth:
-        side = only_side if only_side != 0.0 else 1.0 if gap > -1e-6 * pair.size else -1.0
+    last_gap, shallow = gap, _AT_START * pair.size
+    if pair.is_detected:
+        last_on_b = pair.last_position + rotate(pair.last_orientation, unrotate(pair.orientation, on_b - pair.position))
+        last_gap, shallow = dot(last_on_b - on_a, normal), _SHALLOW * pair.size
+    along, against = _known_overlap(meeting, on_a, normal, gap), _known_overlap(meeting, on_a, -normal, gap)
+    side = only_side
+    if side == 0.0:
+        side = 1.0 if last_gap > -1e-6 * pair.size else -1.0
+        if (along < 0.0) != (against < 0.0):
+            side = 1.0 if against < 0.0 else -1.0
     slope = _EDGE_SLOPE if corner_of < 0 else _CORNER_SLOPE
     for _ in range(1 if only_side != 0.0 else 2):
-        depth = meeting.depth if side == known else (_SHALLOW if pair.is_detected else _AT_START) * pair.size
+        # An overlap is real only if it was there before, or the two have just passed through each other.
         if (
-            -depth <= gap * side <= pair.margin
+            gap * side <= pair.margin
+            and max(gap * side, last_gap * side) >= -shallow - 1.5 * max(along if side > 0.0 else against, 0.0)
             and (corner_of == 1 or _can_touch(meeting, False, on_a, normal * side, slope))
             and (corner_of == 0 or _can_touch(meeting, True, on_b, normal * side, slope))
         ):
@@ -244,7 +253,8 @@ def collide_mesh_pairs(
     stale: Array[int],
     stale_count: int,
     scratch: Scratch,
-) -> None:
+) -> float:
+    strain = 0.0
     for index in range(stale_count):
         pair = contacts[stale[index]]
         if pair.phase != MESH_PAIR:
@@ -255,8 +265,13 @@ def collide_mesh_pairs(
         else:
             if pair.is_sensor or not pair.is_detected or pair.separation < -_BURIED * pair.size:
                 count = _gather_buried(a, b, pair, geometry, scratch)
-            # An overlap cannot have grown by more than the margin since it was last seen.
-            depth = pair.margin - 1.5 * pair.separation if pair.is_detected else _AT_START * pair.size
+            depth = _AT_START * pair.size
+            if pair.is_detected:
+                turn = 2.0 * length(pair.orientation - pair.last_orientation)
+                depth = length(pair.position - pair.last_position) + turn * b.reach - pair.separation
             if count == 0:
                 count = _gather_surfaces(Meeting(a, b, pair, points, geometry, depth), scratch)
-        keep_gathered(pair, points, scratch, count)
+        blow = keep_gathered(pair, points, scratch, count)
+        if a.kind != PLANE:
+            strain = max(strain, blow / pair.size)
+    return strain

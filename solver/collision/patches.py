@@ -12,6 +12,8 @@ from .scratch import MAX_GATHERED, Scratch, add_candidate
 _SAME_PATCH_COSINE = 0.99
 # A point this share of the size further from touching than the deepest counts a quarter as much.
 _NEARLY_TOUCHING = 4e-3
+# After a blow, bodies move in ways that their contacts did not foresee, by up to the blow's travel.
+_SAFE_BLOW = 0.5
 
 
 @helper
@@ -79,8 +81,15 @@ def gathered_as_seen_from_a(pair: Contact, scratch: Scratch, count: int) -> None
 
 
 @helper
-def keep_gathered(pair: Contact, points: Array[ContactPoint], scratch: Scratch, count: int) -> None:
+def keep_gathered(pair: Contact, points: Array[ContactPoint], scratch: Scratch, count: int) -> float:
+    """Returns how thick the shapes must be for this substep's blow not to carry one into the other."""
     count = thin_patches(scratch.gathered, count, pair)
     replace_points(pair, points, scratch.gathered, count, scratch.old_points)
-    pair.separation = min(0.0, scratch.gathered[0].gap) if count else 0.0
+    pair.separation = blow = 0.0
+    for index in range(count):
+        kept = scratch.gathered[index]
+        pair.separation = min(pair.separation, kept.gap)
+        if kept.least_gap < 0.0 and not pair.is_sensor:
+            blow = max(blow, kept.gap - kept.least_gap)
     pair.is_detected = True
+    return blow / _SAFE_BLOW

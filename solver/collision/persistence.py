@@ -66,6 +66,7 @@ def list_stale_contacts(
                 continue
             if contact.point_count == 0 and contact.separation - moved > margin:
                 continue
+        contact.last_position, contact.last_orientation = contact.position, contact.orientation
         contact.position, contact.orientation, contact.margin = position, orientation, margin
         contact.dynamic_sides = dynamic_sides
         contact.slack = kept_within + max(contact.rest_offset, 0.0) + sag(clock)

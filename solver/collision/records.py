@@ -171,6 +171,8 @@ class Contact(Record):
     dynamic_sides: int
     position: Vec3
     orientation: Quat
+    last_position: Vec3
+    last_orientation: Quat
     normal: Vec3
     separation: float
     margin: float

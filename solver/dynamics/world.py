@@ -106,10 +106,12 @@ class World:
         for feature in self.features:
             feature.write_loads()
         kick_bodies(self.bodies, self.clock)
-        self.detector.detect(self.bodies, self.clock)
+        strain = self.detector.detect(self.bodies, self.clock)
+        if strain > 1.0 and substeps < self._max_substeps:
+            return strain
         for feature in self.features:
             feature.write_rows()
-        return self.solvers.solve()
+        return max(strain, self.solvers.solve())
 
     def _accept_substep(self) -> None:
         self.solvers.accept()
