@@ -3,7 +3,21 @@
 from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
-__all__ = ["compiling", "examples", "job", "players", "rigging", "sampling", "scenes", "solver", "versions"]
+__all__ = [
+    "collision_meshes",
+    "compiling",
+    "examples",
+    "groups",
+    "job",
+    "materials",
+    "players",
+    "readings",
+    "rigging",
+    "sampling",
+    "scenes",
+    "solver",
+    "versions",
+]
 
 
 class _Deferred:
@@ -16,12 +30,13 @@ class _Deferred:
 
 if TYPE_CHECKING:
     from .. import solver
-    from . import examples, rigging, sampling, scenes, versions
+    from . import collision_meshes, examples, groups, materials, readings, rigging, sampling, scenes, versions
     from .bake import job
     from .playback import compiling
     from .playback import player as players
 else:
     solver = _Deferred("..solver")
     examples, rigging, sampling, scenes = map(_Deferred, (".examples", ".rigging", ".sampling", ".scenes"))
-    versions = _Deferred(".versions")
+    versions, groups, materials = map(_Deferred, (".versions", ".groups", ".materials"))
+    collision_meshes, readings = map(_Deferred, (".collision_meshes", ".readings"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

@@ -27,14 +27,19 @@ from .animation import (
     slot_curves,
     strip_curves,
 )
+from .groups import Memberships
 from .muting import muted_constraints, muted_drivers
+from .parts import parts_by_body, used_parts
 from .properties import (
     bake_record,
     body_settings,
+    field_objects,
+    has_settings,
     is_baked,
     is_body,
     is_joint,
     joint_settings,
+    material_settings,
     rig_objects,
     scene_settings,
 )
@@ -45,12 +50,11 @@ from .units import gravity_in_si, metres_per_unit
 _OWNER_AND_FIELD = re.compile(r'^(.*?)(?:\.?(\w+)|\["([^"]*)"\])$')
 _IGNORED_FIELD = re.compile(
     r"rna_type|name|original|library.*|override_library|asset_data|preview|tag|use_fake_user|use_extra_user|animation_data"
-    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_mass|is_override_data.*|is_runtime_data|use_pin_to_last|panels"
+    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_.*|format_version|is_override_data.*|is_runtime_data|use_pin_to_last|panels"
 )
 _IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
 _IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
 _IGNORED_BLOCKS = (
-    bpy.types.Material,
     bpy.types.Image,
     bpy.types.Action,
     bpy.types.Camera,
@@ -104,6 +108,15 @@ def _plain(value: Any) -> Any:
     if isinstance(value, set):
         return sorted(value)
     return [_plain(item) for item in value] if hasattr(value, "__len__") else None
+
+
+@cache
+def _defaults(kind: Any) -> dict[str, Any]:
+    fields = [kind.bl_rna.properties[name] for name in _fields(kind)[0]]
+    return {
+        field.identifier: list(field.default_array) if getattr(field, "is_array", False) else field.default
+        for field in fields
+    }
 
 
 def curve_digest(curve: bpy.types.FCurve) -> str:
@@ -165,6 +178,33 @@ class _Hasher:
                     self.refer_to(item)
                 else:
                     self.add_struct(item, depth + 1)
+
+    def add_settings(self, settings: Any) -> None:
+        """Our own. Those at their defaults are left out, so that new ones do not put older bakes out of date."""
+        defaults, nested = _defaults(type(settings)), _fields(type(settings))[1]  # type: ignore[arg-type]
+        animated = self._animated.get(settings.as_pointer(), {}) if self._animated else {}
+        for name in sorted(settings.keys()):
+            if name in defaults:
+                value, default = _plain(getattr(settings, name)), defaults[name]
+                if name in animated and isinstance(value, list):
+                    value = [default[index] if index in animated[name] else part for index, part in enumerate(value)]
+                elif name in animated:
+                    continue
+                self.values += (name, value) if value != default else ()
+            elif name in nested and (member := getattr(settings, name)) is not None:
+                known = len(self.values)
+                if isinstance(member, bpy.types.ID):
+                    self.refer_to(member)
+                elif isinstance(member, bpy.types.PropertyGroup):
+                    self.add_settings(member)
+                else:
+                    self.add_list(member)
+                self.values += (name,) if len(self.values) > known else ()
+
+    def add_list(self, items: Any) -> None:
+        for index, item in enumerate(items):
+            self.add_settings(item)
+            self.values.append(index)
 
     def add_curve(self, curve: bpy.types.FCurve) -> None:
         self.values += (curve.data_path, curve.array_index, curve.mute, curve.extrapolation)
@@ -283,12 +323,18 @@ class _Hasher:
             self.values += (_plain(bone.bone.matrix_local), bone.bone.length)
             for constraint in bone.constraints:
                 self.add_struct(constraint)
+        if obj.field and obj.field.type != "NONE":
+            self.add_struct(obj.field, _MAX_DEPTH)
         if is_body(obj):
-            self.add_struct(body_settings(obj))
+            self.add_settings(body_settings(obj))
         if is_joint(obj):
-            self.add_struct(joint_settings(obj))
+            self.add_settings(joint_settings(obj))
 
     def add_block(self, block: Any) -> None:
+        if isinstance(block, bpy.types.Material):
+            if has_settings(block):
+                self.add_settings(material_settings(block))
+            return
         self._add_animation(block)
         if isinstance(block, bpy.types.Object):
             self._add_object(block)
@@ -312,10 +358,19 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
         gravity_in_si(scene),
         len(objects),
     )
-    for obj in objects:
+    for obj in (*objects, *field_objects(scene)):
         hasher.refer_to(obj)
+    for body, parts in parts_by_body(scene.objects).items():
+        for part in used_parts(body, parts):
+            hasher.refer_to(part)
+    hasher.add_settings(scene_settings(scene).solver)
+    hasher.add_list(scene_settings(scene).contact_materials)
+    memberships = Memberships(scene)
+    hasher.values += memberships.pairs
     members = set(scene.objects)
     for block in hasher.blocks:  # grows as references are met
         hasher.values.append(block in members)
         hasher.add_block(block)
+        if isinstance(block, bpy.types.Object):
+            hasher.values += memberships.of(block)
     return Fingerprint(hasher.digest(), hasher.blocks)

@@ -13,6 +13,7 @@ from ..solver.limits import MAX_MASS, MIN_MASS
 from ..solver.problems import Checker
 from .bake.objects import discard, lift
 from .dependencies import all_pose_inputs
+from .parts import GEOMETRY_TYPES, parts_by_body
 from .playback.display import detach
 from .properties import body_settings, is_baked, is_body, is_joint, joint_settings, object_settings
 from .properties.body import MOTIONS
@@ -20,12 +21,26 @@ from .properties.joint import JOINT_TYPES
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .sampling import start_matrices
 from .transforms import axes, lineage, moves_in_parent
-from .translate.start import GEOMETRY_TYPES
 from .units import metres_per_unit
 from .versions import mark_version
 
 MotionName = Literal["AUTO", "DYNAMIC", "KINEMATIC", "STATIC"]
-ShapeType = Literal["AUTO", "BOX", "SPHERE", "CAPSULE", "CYLINDER", "PLANE", "CONVEX_HULL", "MESH"]
+ShapeType = Literal[
+    "AUTO",
+    "BOX",
+    "SPHERE",
+    "CAPSULE",
+    "CYLINDER",
+    "CONE",
+    "HOLLOW_CYLINDER",
+    "HOLLOW_CONE",
+    "PLANE",
+    "HEIGHT_FIELD",
+    "CONVEX_HULL",
+    "MESH",
+    "DECOMPOSITION",
+    "DISTANCE_FIELD",
+]
 JointType = Literal["HINGE", "PRISMATIC", "BALL", "LOCK"]
 
 
@@ -56,12 +71,6 @@ def _guess_motion(obj: bpy.types.Object) -> str:
     shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) if is_generated else obj
     size = np.ptp(np.array(shown.bound_box), axis=0)
     return "STATIC" if size.max() > 0 and size.min() <= 1e-6 * size.max() else "DYNAMIC"
-
-
-def _parts(obj: bpy.types.Object) -> list[bpy.types.Object]:
-    """The descendants with geometry that belong to no other body."""
-    free = [child for child in obj.children if not is_body(child)]
-    return [part for child in free for part in [child] * (child.type in GEOMETRY_TYPES) + _parts(child)]
 
 
 def add_shape(
@@ -110,7 +119,7 @@ def add_body(
     if not body.enabled:
         body.enabled = True
         if shape and not body.shapes:
-            for source in [None] if obj.type in GEOMETRY_TYPES else _parts(obj):
+            for source in [None] if obj.type in GEOMETRY_TYPES else parts_by_body(obj.children_recursive).get(obj, []):
                 add_shape(obj, shape, source=source)
         body.use_mass = not body.shapes
     if mass is not None:

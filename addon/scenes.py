@@ -3,7 +3,6 @@
 from __future__ import annotations
 
 from collections.abc import Callable
-from contextlib import closing
 
 import bpy
 
@@ -12,6 +11,7 @@ from .bake import job
 from .bake.job import BakeResult, BakeState
 from .fingerprint import fingerprint
 from .playback.player import Player, player_of
+from .slices import run_slices
 from .translate import translate
 
 
@@ -40,14 +40,7 @@ def bake(
     `progress` is called with the share done; an exception from it cancels. On any error the
     scene, and an earlier bake, stay as they were.
     """
-    with closing(job.bake_in_slices(scene or bpy.context.scene, frames)) as slices:
-        while True:
-            try:
-                share = next(slices)
-            except StopIteration as end:
-                return end.value
-            if progress:
-                progress(share)
+    return run_slices(job.bake_in_slices(scene or bpy.context.scene, frames), progress)
 
 
 def clear_bake(scene: bpy.types.Scene | None = None) -> None:

@@ -8,11 +8,32 @@ from mathutils import Vector
 from .animation import action_curves
 
 _BLENDERS_GRAVITY = Vector((0.0, 0.0, -9.81))
+_POUND = 0.45359237
+_METRIC_MASSES = {"TONNES": (1e3, "t"), "KILOGRAMS": (1.0, "kg"), "GRAMS": (1e-3, "g"), "MILLIGRAMS": (1e-6, "mg")}
+_IMPERIAL_MASSES = {
+    "TONNES": (2000 * _POUND, "tn"),
+    "CENTUM_WEIGHTS": (100 * _POUND, "cwt"),
+    "STONES": (14 * _POUND, "st"),
+    "POUNDS": (_POUND, "lb"),
+    "OUNCES": (_POUND / 16, "oz"),
+}
+_RARE = {"cwt", "st"}
 
 
 def metres_per_unit(scene: bpy.types.Scene) -> float:
     units = scene.unit_settings
     return 1.0 if units.system == "NONE" else float(f"{units.scale_length:.7g}")
+
+
+def format_mass(scene: bpy.types.Scene, kilograms: float) -> str:
+    """In the scene's unit of mass; if that is Adaptive, in the largest one of its system that fits."""
+    settings = scene.unit_settings
+    units = _IMPERIAL_MASSES if settings.system == "IMPERIAL" else _METRIC_MASSES
+    fitting = next(
+        (unit for unit in units.values() if kilograms >= unit[0] and unit[1] not in _RARE), [*units.values()][-1]
+    )
+    size, symbol = units.get("KILOGRAMS" if settings.system == "NONE" else settings.mass_unit, fitting)
+    return f"{kilograms / size:,.0f} {symbol}" if kilograms >= 1000 * size else f"{kilograms / size:.4g} {symbol}"
 
 
 def start_gravity(scene: bpy.types.Scene) -> Vector:

@@ -32,6 +32,13 @@ def empty(name="Empty", **transform):
     return obj
 
 
+def mesh_object(mesh, name="Mesh", **transform):
+    obj = cube(name, **transform)
+    obj.data.clear_geometry()
+    obj.data.from_pydata(mesh["vertices"].tolist(), [], mesh["triangles"].tolist())
+    return obj
+
+
 def floor(size=100):
     obj = add("plane", "Floor", size=size)
     api.add_body(obj)

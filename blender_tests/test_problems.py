@@ -171,7 +171,7 @@ def test_bad_input_is_named_and_leaves_the_scene_as_it_was(spoil, subject, words
 def test_warnings_do_not_stop_the_simulation():
     keyed = body("Keyed")
     key(keyed, "location", {1: (0, 0, 0), 10: (5, 0, 0)})
-    api.add_body(add("torus", "Ring", location=(5, 5, 0)))
+    api.add_body(add("torus", "Ring", location=(5, 5, 0)), shape="DECOMPOSITION")
     instance = empty("Instance", instance_type="COLLECTION", instance_collection=bpy.data.collections.new("Parts"))
     instance.instance_collection.objects.link(keyed)
     assert {(problem.subject, problem.is_error) for problem in api.check()} == {

@@ -1,5 +1,7 @@
 """Operators only poll, call the add-on and report."""
 
-from . import bake, body, example, joint
+from . import bake, body, collision_mesh, example, groups, joint, material
 
-CLASSES = (*body.CLASSES, *joint.CLASSES, *bake.CLASSES, *example.CLASSES)
+CLASSES = tuple(
+    cls for module in (body, collision_mesh, material, groups, joint, bake, example) for cls in module.CLASSES
+)

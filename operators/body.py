@@ -89,15 +89,17 @@ class DRAWBAR_OT_shape_add(DrawbarOperator):
             rigging.add_shape(context.object, self.type, source=source)
 
 
-class DRAWBAR_OT_shape_remove(DrawbarOperator):
+class OnActiveShape(DrawbarOperator):
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.object is not None and is_body(context.object) and bool(body_settings(context.object).shapes)
+
+
+class DRAWBAR_OT_shape_remove(OnActiveShape):
     """Remove the active shape from the active body"""
 
     bl_idname = "drawbar.shape_remove"
     bl_label = "Remove Shape"
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return context.object is not None and is_body(context.object) and bool(body_settings(context.object).shapes)
 
     def run(self, context: bpy.types.Context) -> None:
         rigging.remove_shape(context.object, body_settings(context.object).active_shape_index)

@@ -1,6 +1,17 @@
 """Panels and menus only draw."""
 
-from . import body, joint, menus, simulation
+from . import body, groups, joint, material, menus, shape, simulation
 
-CLASSES = (*body.CLASSES, *joint.CLASSES, *simulation.CLASSES, *menus.CLASSES)
+# Panels show in this order.
+CLASSES = (
+    *body.CLASSES,
+    *shape.CLASSES,
+    *body.DETAIL_CLASSES,
+    *joint.CLASSES,
+    *simulation.CLASSES,
+    *material.CLASSES,
+    *groups.CLASSES,
+    *simulation.DETAIL_CLASSES,
+    *menus.CLASSES,
+)
 MENU_ENTRIES = menus.ENTRIES

@@ -1,31 +1,28 @@
-"""The body and shape panels of the Physics tab."""
+"""The body panels of the Physics tab."""
 
 from __future__ import annotations
 
-import re
-from typing import Any
-
 import bpy
 
-from ..addon.deferred import solver
-from ..addon.properties import body_settings, is_body, is_joint
-from .common import PropertiesPanel, draw_object_problems, draw_optional, shown_player
+from ..addon.deferred import readings
+from ..addon.parts import owner_of
+from ..addon.properties import body_settings, is_body, is_joint, object_settings
+from ..addon.units import format_mass
+from .common import (
+    NOT_SIMULATED,
+    ClosedPanel,
+    PropertiesPanel,
+    draw_fields,
+    draw_object_problems,
+    draw_optional,
+    draw_reading,
+    draw_text,
+    format_vector,
+    shown_player,
+    translated_body,
+)
 
-
-def _translated_body(context: bpy.types.Context) -> solver.Body | None:
-    """The active object as the solver last saw it, unless it has errors."""
-    rig = shown_player(context).rig
-    if rig is None or any(problem.subject == context.object.name for problem in rig.errors):
-        return None
-    return rig.bodies.get(context.object)
-
-
-def _draw_reading(layout: bpy.types.UILayout, label: str, value: str) -> None:
-    split = layout.split(factor=0.4)
-    name = split.row()
-    name.alignment = "RIGHT"
-    name.label(text=label)
-    split.label(text=value)
+_LISTED_OVERLAPS = 8
 
 
 class DRAWBAR_PT_object(PropertiesPanel):
@@ -45,6 +42,10 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row.operator("drawbar.joint_remove", icon="X")
         else:
             row.operator_menu_enum("drawbar.joint_add", "type", icon="RIGID_BODY_CONSTRAINT")
+        if owner := owner_of(obj):
+            self.layout.prop(
+                object_settings(obj), "is_attached", text=f"Collides as a part of {owner.name}", translate=False
+            )
         draw_object_problems(self.layout, context)
 
 
@@ -63,55 +64,20 @@ class DRAWBAR_PT_body(PropertiesPanel):
             return
         layout.prop(body, "follow_animation")
         draw_optional(layout, body, "use_mass", "shown_mass")
-        if not body.use_mass and (translated := _translated_body(context)):
-            mass = translated.mass_properties().mass
-            _draw_reading(layout, "Mass", f"{mass:,.0f} kg" if mass >= 100 else f"{mass:.3g} kg")
+        if not body.use_mass and (translated := translated_body(context)):
+            draw_reading(layout, "Mass", format_mass(context.scene, translated.mass_properties().mass))
 
 
-class DRAWBAR_UL_shapes(bpy.types.UIList):
-    def draw_item(  # type: ignore[override]
-        self, context: Any, layout: Any, data: Any, item: Any, icon: int, active_data: Any, active_property: str
-    ) -> None:
-        layout.prop(item, "name", text="", emboss=False, icon_value=layout.enum_item_icon(item, "type", item.type))
-
-
-class DRAWBAR_PT_shapes(PropertiesPanel):
-    bl_label = "Shapes"
+class _DynamicPanel(ClosedPanel):
     bl_parent_id = "DRAWBAR_PT_body"
-
-    def draw(self, context: bpy.types.Context) -> None:
-        layout, body = self.split_layout(), body_settings(context.object)
-        row = layout.row()
-        row.template_list("DRAWBAR_UL_shapes", "", body, "shapes", body, "active_shape_index", rows=3)
-        buttons = row.column(align=True)
-        buttons.operator("drawbar.shape_add", text="", icon="ADD")
-        buttons.operator("drawbar.shape_remove", text="", icon="REMOVE")
-        buttons.operator("drawbar.shape_add", text="", icon="RESTRICT_SELECT_OFF").from_selected = True
-        if body.active_shape_index >= len(body.shapes):
-            return
-        shape, translated = body.shapes[body.active_shape_index], _translated_body(context)
-        layout.prop(shape, "type")
-        if shape.type == "AUTO" and translated and len(translated.shapes) == len(body.shapes):
-            kind = type(translated.shapes[body.active_shape_index]).__name__
-            _draw_reading(layout, "Collides As", re.sub("(?<=.)(?=[A-Z])", " ", kind))
-        layout.prop(shape, "fit")
-        for name in {"SELF": (), "OBJECT": ("source",), "MANUAL": ("size", "location", "rotation")}[shape.fit]:
-            layout.prop(shape, name)
-        layout.separator()
-        if body.motion == "DYNAMIC":
-            layout.prop(shape, "density")
-        layout.prop(shape, "friction")
-        layout.prop(shape, "restitution")
-
-
-class DRAWBAR_PT_inertia(PropertiesPanel):
-    bl_label = "Mass Distribution"
-    bl_parent_id = "DRAWBAR_PT_body"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return body_settings(context.object).motion == "DYNAMIC"
+
+
+class DRAWBAR_PT_inertia(_DynamicPanel):
+    bl_label = "Mass Distribution"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, body = self.split_layout(), body_settings(context.object)
@@ -119,26 +85,54 @@ class DRAWBAR_PT_inertia(PropertiesPanel):
         draw_optional(layout, body, "use_inertia", "inertia", "inertia_products")
 
 
-class DRAWBAR_PT_velocity(PropertiesPanel):
+class DRAWBAR_PT_velocity(ClosedPanel):
     bl_label = "Initial Velocity"
     bl_parent_id = "DRAWBAR_PT_body"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         return body_settings(context.object).motion != "STATIC"
 
     def draw(self, context: bpy.types.Context) -> None:
+        draw_fields(self.split_layout(), body_settings(context.object), "velocity", "angular_velocity")
+
+
+class DRAWBAR_PT_locks(_DynamicPanel):
+    bl_label = "Locks and Damping"
+
+    def draw(self, context: bpy.types.Context) -> None:
         layout, body = self.split_layout(), body_settings(context.object)
-        layout.prop(body, "velocity")
-        layout.prop(body, "angular_velocity")
+        layout.prop(body, "is_particle")
+        for name in ("lock_translation", "lock_rotation")[: 1 if body.is_particle else 2]:
+            layout.row().prop(body, name, toggle=True)
+        draw_fields(layout, body, *("linear_damping", "angular_damping")[: 1 if body.is_particle else 2])
 
 
-CLASSES = (
-    DRAWBAR_PT_object,
-    DRAWBAR_PT_body,
-    DRAWBAR_UL_shapes,
-    DRAWBAR_PT_shapes,
-    DRAWBAR_PT_inertia,
-    DRAWBAR_PT_velocity,
-)
+class DRAWBAR_PT_loads(_DynamicPanel):
+    bl_label = "Forces"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, body = self.split_layout(), body_settings(context.object)
+        draw_fields(
+            layout, body, "field_weight", "local_loads", "force", "torque", "use_impulse", "impulse", "angular_impulse"
+        )
+
+
+class DRAWBAR_PT_body_readings(ClosedPanel):
+    bl_label = "Readings"
+    bl_parent_id = "DRAWBAR_PT_body"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        obj, player = context.object, shown_player(context)
+        force = readings.cached_contact_force(player, obj, player.frame)
+        if force is None:
+            draw_text(self.layout, context, NOT_SIMULATED)
+            return
+        draw_reading(self.layout, "Contact Force", format_vector(force[:], "N"))
+        if any(shape.is_sensor for shape in body_settings(obj).shapes):
+            names = [other.name for other in readings.cached_overlaps(player, obj, player.frame)]
+            draw_reading(self.layout, f"Overlaps {len(names)}", ", ".join(names[:_LISTED_OVERLAPS]))
+
+
+CLASSES = (DRAWBAR_PT_object, DRAWBAR_PT_body)
+DETAIL_CLASSES = (DRAWBAR_PT_inertia, DRAWBAR_PT_velocity, DRAWBAR_PT_locks, DRAWBAR_PT_loads, DRAWBAR_PT_body_readings)

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import textwrap
 from collections.abc import Sequence
 from typing import Any
@@ -11,6 +12,7 @@ import bpy
 from ..addon.deferred import players, solver
 from ..addon.playback.handlers import catch_up_soon
 
+NOT_SIMULATED = "Readings show while the simulation plays live, after its first frame."
 _MAX_LISTED = 12
 _PIXELS_PER_CHARACTER = 6.2
 _MARGIN_PIXELS = 85
@@ -26,12 +28,44 @@ class PropertiesPanel(bpy.types.Panel):
         return self.layout
 
 
+class ClosedPanel(PropertiesPanel):
+    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
+
+
 def shown_player(context: bpy.types.Context) -> players.Player:
     """Drawing may not evaluate the scene, so it shows what is known and asks for the rest."""
     player = players.player_of(context.scene)
     if player.is_dirty:
         catch_up_soon()
     return player
+
+
+def translated_body(context: bpy.types.Context) -> solver.Body | None:
+    """The active object as the solver last saw it, unless it has errors."""
+    rig = shown_player(context).rig
+    if rig is None or any(problem.subject == context.object.name for problem in rig.errors):
+        return None
+    return rig.bodies.get(context.object)
+
+
+def format_vector(vector: Sequence[float], unit: str) -> str:
+    """To four digits of its largest part."""
+    largest = max(map(abs, vector))
+    decimals = max(0, min(9, 3 - math.floor(math.log10(largest)))) if largest > 1e-9 else 0
+    return "  ".join(f"{part:z,.{decimals}f}" for part in vector) + f" {unit}"
+
+
+def draw_reading(layout: bpy.types.UILayout, label: str, value: str) -> None:
+    split = layout.split(factor=0.4)
+    name = split.row()
+    name.alignment = "RIGHT"
+    name.label(text=label)
+    split.label(text=value, translate=False)
+
+
+def draw_fields(layout: bpy.types.UILayout, settings: Any, *names: str) -> None:
+    for name in names:
+        layout.prop(settings, name)
 
 
 def draw_text(layout: bpy.types.UILayout, context: bpy.types.Context, text: str, icon: Any = "INFO") -> None:
@@ -63,5 +97,4 @@ def draw_optional(layout: bpy.types.UILayout, settings: Any, switch: str, *value
     """A checkbox, and the values that it switches on."""
     layout.prop(settings, switch)
     if getattr(settings, switch):
-        for value in values:
-            layout.prop(settings, value)
+        draw_fields(layout, settings, *values)

@@ -8,7 +8,14 @@ from ..addon.deferred import compiling, job, players
 from ..addon.playback.handlers import UNLOCKED_RENDER
 from ..addon.properties import scene_settings
 from ..addon.units import assumes_earth
-from .common import PropertiesPanel, draw_problems, draw_text, shown_player
+from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_problems, draw_text, shown_player
+
+_SOLVER_FIELDS = {
+    "Iterative Solver": ("min_sweeps", "max_sweeps", "sweep_tolerance", "warm_start"),
+    "Direct Solver": ("max_direct_iterations", "max_position_iterations", "shown_position_tolerance"),
+    "Joints, Linear": ("shown_linear_compliance", "linear_damping_time", "shown_linear_velocity_loss"),
+    "Joints, Angular": ("shown_angular_compliance", "angular_damping_time", "shown_angular_velocity_loss"),
+}
 
 
 def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: players.Player) -> None:
@@ -63,4 +70,19 @@ class DRAWBAR_PT_simulation(PropertiesPanel):
             draw_text(layout, context, "Gravity was not changed to suit the unit scale, so Earth's 9.81 m/s² is used.")
 
 
+class DRAWBAR_PT_solver(ClosedPanel):
+    bl_label = "Advanced"
+    bl_context = "scene"
+    bl_parent_id = "DRAWBAR_PT_simulation"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, solver = self.split_layout(), scene_settings(context.scene).solver
+        layout.use_property_decorate = False
+        layout.prop(solver, "max_substeps")
+        for heading, names in _SOLVER_FIELDS.items():
+            layout.label(text=heading)
+            draw_fields(layout.column(), solver, *names)
+
+
 CLASSES = (DRAWBAR_PT_simulation,)
+DETAIL_CLASSES = (DRAWBAR_PT_solver,)

@@ -8,7 +8,10 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from .bodies import Body
+from .collision.persistence import add_contact_forces
 from .dynamics.world import World
+from .jit import zeros
+from .math.vectors import Vec3
 from .shapes.base import Shape
 
 
@@ -48,14 +51,11 @@ def _with_points(world: World, is_sensor: bool) -> tuple[Any, Any, np.ndarray]:
     return contacts, world.detector.points[places], owners
 
 
-def _forces(points: Any) -> np.ndarray:
-    return points["normal"] * points["normal_force"][:, None] + points["friction_force"]
-
-
 def list_contacts(world: World) -> list[Contact]:
     contacts, points, owners = _with_points(world, is_sensor=False)
     bodies, shapes = world.declared_bodies, world.collider_shapes
-    positions, forces = world.bodies["position"][contacts["body_b"][owners]] + points["arm_b"], _forces(points)
+    positions = world.bodies["position"][contacts["body_b"][owners]] + points["arm_b"]
+    forces = points["normal"] * points["normal_force"][:, None] + points["friction_force"]
     # The parts of a decomposition are colliders of their own.
     members: dict[tuple[Body, Shape, Body, Shape], list[int]] = {}
     sides = contacts[["body_a", "collider_a", "body_b", "collider_b"]][owners].tolist()
@@ -66,13 +66,9 @@ def list_contacts(world: World) -> list[Contact]:
 
 
 def sum_contact_forces(world: World) -> np.ndarray:
-    contacts, points, owners = _with_points(world, is_sensor=False)
-    forces, count = _forces(points), len(world.declared_bodies)
-    on_a, on_b = (
-        np.stack([np.bincount(contacts[side][owners], lane, count) for lane in forces.T], 1)
-        for side in ("body_a", "body_b")
-    )
-    return (on_b - on_a).astype(float)
+    detector, forces = world.detector, zeros(Vec3, len(world.bodies))
+    add_contact_forces(detector.contacts, detector.contact_count, detector.points, forces)
+    return forces["lanes"][:-1]
 
 
 def list_overlaps(world: World) -> list[Overlap]:

@@ -5,23 +5,32 @@ from __future__ import annotations
 from typing import Any
 
 from .collision import detector, distance_field
+from .collision.body_reduction import reduce_by_body
+from .collision.colliders import has_moving_surfaces
+from .collision.concave import collide_concave
+from .collision.mesh_pairs import collide_mesh_pairs
 from .collision.slabs import fit_slabs
 from .dynamics import solvers, world
 from .dynamics.feature import Feature
 from .fields.feature import ForceFields
 from .jit.functions import Kernel
 from .joints.feature import Joints
+from .materials import ReductionMode
 from .model import Model
+from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
+from .shapes.primitives import HollowCone, HollowCylinder
 
 FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields)
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
-# The ones that most scenes need come first.
-ALL_KERNELS = (
-    *_CORE_KERNELS,
-    *(kernel for feature in FEATURES for kernel in feature.kernels),
-    *detector.OPTIONAL_KERNELS,
-    fit_slabs,
-    *distance_field.KERNELS,
+_SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
+    collide_concave: (TriangleMesh, HeightField, HollowCylinder, HollowCone),
+    fit_slabs: (TriangleMesh, HeightField),
+    **dict.fromkeys(distance_field.KERNELS, (SignedDistanceField,)),
+}
+# In groups that share their helpers, each with what most scenes need first.
+KERNEL_GROUPS: tuple[tuple[Kernel[..., Any], ...], ...] = (
+    (*solvers.KERNELS, *world.KERNELS, *(kernel for feature in FEATURES for kernel in feature.kernels)),
+    (*detector.KERNELS, *_SHAPE_KERNELS, collide_mesh_pairs, reduce_by_body),
 )
 
 
@@ -30,5 +39,10 @@ def features_of(model: Model) -> list[type[Feature]]:
 
 
 def kernels_of(model: Model) -> list[Kernel[..., Any]]:
-    """But for those that the shapes call for, which load as the colliders are built."""
-    return [*_CORE_KERNELS, *(kernel for feature in features_of(model) for kernel in feature.kernels)]
+    kinds = {type(shape) for body in model.bodies for shape in body.shapes}
+    kernels = [kernel for kernel, users in _SHAPE_KERNELS.items() if any(issubclass(kind, users) for kind in kinds)]
+    if has_moving_surfaces(model):
+        kernels.append(collide_mesh_pairs)
+    if any(material.reduction_mode == ReductionMode.BODY for material in model.contact_materials):
+        kernels.append(reduce_by_body)
+    return [*_CORE_KERNELS, *kernels, *(kernel for feature in features_of(model) for kernel in feature.kernels)]

@@ -89,7 +89,7 @@ class ContactMaterial:
     `direction`, in `direction_frame`, is the primary direction of friction; the secondary one lies
     across it. A viscosity is the speed of slip per force, in m/(N·s). Rolling and twisting resistance
     are torque per normal force, in metres. Forces are those of a whole pair of shapes. With a
-    `youngs_modulus` the contact is a spring, and `damping` its relaxation time in seconds.
+    `youngs_modulus` the contact is a spring, and `damping_time` its damping over its stiffness.
     """
 
     first: Material
@@ -110,7 +110,7 @@ class ContactMaterial:
     twisting_resistance: float = 0.0
 
     youngs_modulus: float | None = None
-    damping: float = 0.075
+    damping_time: float = 0.075
     use_contact_area: bool = False
     adhesive_force: float = 0.0
     adhesive_overlap: float = 0.0
@@ -136,7 +136,7 @@ class ContactMaterial:
             (("viscosity", "secondary_viscosity"), 0.0, 1e12, "m/(N·s)"),
             (("rolling_resistance", "twisting_resistance", "adhesive_overlap"), 0.0, 1e3, "m"),
             (("youngs_modulus",), 1e-3, 1e18, "Pa"),
-            (("damping",), 0.0, 1e3, "s"),
+            (("damping_time",), 0.0, 1e3, "s"),
         ):
             for name in names:
                 if getattr(self, name) is not None or getattr(type(self), name) is not None:

@@ -17,7 +17,7 @@ class SolverSettings:
     curvature `max_position_iterations` times, to `position_tolerance` of the largest body's radius.
 
     The rest is what joints have unless they say otherwise: compliance in m/N and rad/(N·m), its
-    damping as a relaxation time in seconds, and the speed that a motor loses per force or torque.
+    damping over its stiffness in seconds, and the speed that a motor loses per force or torque.
     """
 
     max_substeps: int = 16
@@ -31,8 +31,8 @@ class SolverSettings:
 
     linear_compliance: float = 0.0
     angular_compliance: float = 0.0
-    linear_damping: float = 1 / 30
-    angular_damping: float = 1 / 30
+    linear_damping_time: float = 1 / 30
+    angular_damping_time: float = 1 / 30
     linear_velocity_loss: float = 0.0
     angular_velocity_loss: float = 0.0
 
@@ -42,5 +42,5 @@ class SolverSettings:
         for name in ("sweep_tolerance", "position_tolerance"):
             check.number(name.replace("_", " "), getattr(self, name), 0.0, 1.0)
         for kind in ("linear", "angular"):
-            for name in ("compliance", "damping", "velocity_loss"):
+            for name in ("compliance", "damping_time", "velocity_loss"):
                 check.number(f"{kind} {name.replace('_', ' ')}", getattr(self, f"{kind}_{name}"), 0.0, 1e12)

@@ -165,7 +165,7 @@ def test_a_soft_contact_sinks_by_its_modulus(shape, use_area, sinking, paired):
 def test_a_soft_contact_rings_and_is_damped_as_its_spring(paired):
     body, rate, ratio = slab(), 10.0, 0.05
     body.position = (0, 0, 0.05 - 0.7 * G / rate**2)
-    simulation = paired(0, body, youngs_modulus=100 * rate**2 / 0.1, damping=2 * ratio / rate)
+    simulation = paired(0, body, youngs_modulus=100 * rate**2 / 0.1, damping_time=2 * ratio / rate)
     heights = record(simulation, 3, lambda: simulation.body(body).position[2]) - 0.05 + G / rate**2
     cycle = round(period(heights) / STEP)
     assert period(heights) == approx(math.tau / rate, rel=5e-3)
@@ -176,7 +176,7 @@ def test_a_soft_contact_rings_and_is_damped_as_its_spring(paired):
 def test_an_undamped_soft_contact_gains_no_energy(modulus, paired):
     body = globe()
     body.position = (0, 0, 0.4)
-    simulation = paired(0, body, youngs_modulus=modulus, damping=0)
+    simulation = paired(0, body, youngs_modulus=modulus, damping_time=0)
     assert record(simulation, 4, lambda: simulation.body(body).position[2]).max() < 0.41
 
 
@@ -317,7 +317,7 @@ def test_more_sweeps_and_warm_starting_each_make_an_iterated_stack_stiffer():
         ({"direction": (0, 0, 0)}, "direction is zero"),
         ({"direction": (1, 0, 0), "direction_frame": ball()}, "not in the model"),
         ({"youngs_modulus": 0}, "youngs modulus is 0"),
-        ({"damping": None}, "Give a number"),
+        ({"damping_time": None}, "Give a number"),
         ({"solve_type": "QUICK"}, "Choose from AUTO"),
     ],
 )

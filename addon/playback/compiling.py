@@ -1,4 +1,4 @@
-"""Has the kernels compiled by another process, so that the window never waits for the compiler."""
+"""Has the kernels compiled by other processes, so that the window never waits for the compiler."""
 
 from __future__ import annotations
 
@@ -9,11 +9,12 @@ from pathlib import Path
 
 import bpy
 
-from ...solver.features import ALL_KERNELS
+from ...solver import Model
+from ...solver.features import KERNEL_GROUPS, kernels_of
 from ...solver.jit import store
 from ...solver.jit.background import BackgroundCompilation
 
-_compilation: BackgroundCompilation | None = None
+_compilations: list[BackgroundCompilation] = []
 
 
 @cache
@@ -34,25 +35,26 @@ def _ensure_writable_cache() -> None:
         store.set_default_folder(Path(bpy.app.tempdir) / "drawbar")
 
 
-def is_ready() -> bool:
+def is_ready(model: Model | None = None) -> bool:
     """Starts compiling if need be. Without a window there is nothing to keep responsive, so callers just wait."""
-    global _compilation
     if bpy.app.background:
         return True
-    if _compilation is None:
+    if not _compilations:
         choose_cache_folder()
         _ensure_writable_cache()
-        _compilation = BackgroundCompilation(ALL_KERNELS)
-    return not _compilation.is_running
+        _compilations.extend(map(BackgroundCompilation, KERNEL_GROUPS))
+    if not any(compilation.is_running for compilation in _compilations):
+        return True
+    return model is not None and all(kernel.is_compiled for kernel in kernels_of(model))
 
 
 def progress() -> float | None:
     """None unless compiling."""
-    return _compilation.progress if _compilation and _compilation.is_running else None
+    if any(compilation.is_running for compilation in _compilations):
+        return sum(compilation.progress for compilation in _compilations) / len(_compilations)
+    return None
 
 
 def stop() -> None:
-    global _compilation
-    if _compilation:
-        _compilation.stop()
-        _compilation = None
+    while _compilations:
+        _compilations.pop().stop()

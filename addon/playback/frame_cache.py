@@ -5,6 +5,7 @@ from __future__ import annotations
 import math
 import time
 from itertools import pairwise
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -49,6 +50,7 @@ class FrameCache:
         self._readings: list[np.ndarray] = []
         self._is_news: list[list[bool]] = []
         self._first_read = self._last_read = 0
+        self._gauged: dict[int, dict[str, Any]] = {}
         self._store()
 
     def progress_to(self, frame: float) -> float:
@@ -56,7 +58,7 @@ class FrameCache:
 
     def advance_to(self, frame: float, seconds: float = math.inf) -> bool:
         """Returns False if the time ran out first. After a failure the last good pose stands for all later ones."""
-        wanted, deadline = self._steps_to(frame), time.perf_counter() + seconds
+        wanted, deadline = max(1, self._steps_to(frame)), time.perf_counter() + seconds
         if wanted >= len(self._poses):
             if problems := size_problems(self.rig, frame):
                 raise ModelError(problems)
@@ -89,6 +91,10 @@ class FrameCache:
             chords = np.sqrt(np.einsum("smq,smq->sm", change, change))
             turns[:, index] = 4 * np.arcsin(np.minimum(chords / 2, 1)).sum(0) * (last - first) / max(len(change), 1)
         return turns
+
+    def gauge(self, name: str, frame: float) -> Any:
+        """What one of the rig's gauges read on the nearest whole frame, or None if that is not cached."""
+        return self._gauged.get(max(1, self._steps_to(round(frame))), {}).get(name)
 
     def _steps_to(self, frame: float) -> int:
         return math.ceil(self.rig.timeline.steps_at(frame) - 1e-6)
@@ -131,3 +137,5 @@ class FrameCache:
         self.solve_seconds += time.perf_counter() - began
         self.steps += 1
         self._store()
+        if self.steps in (1, self._steps_to(math.floor(self.rig.timeline.frame_at(self.steps) + 1e-6))):
+            self._gauged[self.steps] = {name: gauge(self._simulation) for name, gauge in self.rig.gauges.items()}

@@ -57,7 +57,7 @@ def _catch_up_scene(player: players.Player, depsgraph: bpy.types.Depsgraph) -> b
     """Returns whether there is more to do."""
     if player.is_dirty:
         player.sync()
-    if player.rig and player.rig.simulated and not player.is_baked and not compiling.is_ready():
+    if player.rig and player.rig.simulated and not player.is_baked and not compiling.is_ready(player.rig.model):
         return True
     if player.is_behind and _is_transforming():
         player.show_authored()
@@ -76,7 +76,7 @@ def _catch_up() -> float | None:
         if not players.player_of(scene).is_baking
     ]
     redraw_panels()
-    if not any(busy):
+    if not any(busy) and compiling.progress() is None:
         return None
     return _PAUSE_SECONDS if _is_transforming() or compiling.progress() is not None else 0.0
 
@@ -101,7 +101,7 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
     # A script's edits fire no event. While playing or rendering, no script is editing.
     if player.is_dirty or not (_is_rendering or _is_playing()):
         player.sync()
-    if player.can_play and not _is_rendering and not compiling.is_ready():
+    if player.can_play and not _is_rendering and not compiling.is_ready(player.rig.model):
         player.is_behind = True
         catch_up_soon()
         return
@@ -165,8 +165,8 @@ def _show_again() -> None:
 @persistent
 def _on_save(*_: Any) -> None:
     for scene in bpy.data.scenes:
-        if objects := rig_objects(scene):
-            versions.mark_version(scene, objects)
+        if rig_objects(scene):
+            versions.mark_version(scene, scene.objects)
     for player in players.all_players():
         player.absorb_baked_edits()
         player.watch_baked()

@@ -6,9 +6,12 @@ import bpy
 
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
-from .fields import flag, integer, number, pointer
+from .fields import collection, flag, integer, number, pointer
+from .groups import DrawbarDisabledPair, DrawbarGroupMembership
 from .joint import DrawbarJoint, DrawbarRange, DrawbarSpring, DrawbarTargetSpeed
-from .shape import DrawbarShape
+from .material import DrawbarContactMaterial, DrawbarMaterial
+from .shape import DrawbarGenerated, DrawbarShape
+from .solver import DrawbarSolver
 
 FORMAT_VERSION = 1
 
@@ -18,6 +21,8 @@ class DrawbarObject(bpy.types.PropertyGroup):
     format_version: integer("Format Version", "The version of Drawbar's settings on this object")
     body: pointer("Body", "Rigid body settings", type=DrawbarBody)
     joint: pointer("Joint", "Joint settings", type=DrawbarJoint)
+    is_attached: flag("Collides", "Collide as a part of the nearest body above", default=True)
+    groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
 
 
@@ -49,10 +54,20 @@ class DrawbarScene(bpy.types.PropertyGroup):
         max=3600,
         unit="TIME_ABSOLUTE",
     )
+    contact_materials: collection("Contact Materials", "How pairs of materials behave", DrawbarContactMaterial)
+    active_contact_material_index: integer("Active Contact Material", "The one whose settings are shown", min=0)
+    disabled_pairs: collection("Disabled Pairs", "The pairs of groups that do not collide", DrawbarDisabledPair)
+    solver: pointer("Solver", "The solver's advanced settings", type=DrawbarSolver)
     bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
 
 
 CLASSES = (
+    DrawbarMaterial,
+    DrawbarContactMaterial,
+    DrawbarGroupMembership,
+    DrawbarDisabledPair,
+    DrawbarSolver,
+    DrawbarGenerated,
     DrawbarShape,
     DrawbarBody,
     DrawbarRange,
@@ -64,7 +79,11 @@ CLASSES = (
     DrawbarObject,
     DrawbarScene,
 )
-OWNERS: tuple[tuple[Any, type], ...] = ((bpy.types.Object, DrawbarObject), (bpy.types.Scene, DrawbarScene))
+OWNERS: tuple[tuple[Any, type], ...] = (
+    (bpy.types.Object, DrawbarObject),
+    (bpy.types.Scene, DrawbarScene),
+    (bpy.types.Material, DrawbarMaterial),
+)
 
 
 def object_settings(obj: bpy.types.Object) -> DrawbarObject:
@@ -73,6 +92,10 @@ def object_settings(obj: bpy.types.Object) -> DrawbarObject:
 
 def scene_settings(scene: bpy.types.Scene) -> DrawbarScene:
     return scene.drawbar  # type: ignore[attr-defined]
+
+
+def material_settings(material: bpy.types.Material) -> DrawbarMaterial:
+    return material.drawbar  # type: ignore[attr-defined]
 
 
 def body_settings(obj: bpy.types.Object) -> DrawbarBody:
@@ -87,7 +110,7 @@ def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
     return object_settings(obj).bake
 
 
-def has_settings(obj: bpy.types.Object) -> bool:
+def has_settings(obj: bpy.types.ID) -> bool:
     """Merely reading `obj.drawbar` would store it on the object."""
     return obj.is_property_set("drawbar", ghost=False)
 
@@ -107,6 +130,10 @@ def is_baked(obj: bpy.types.Object) -> bool:
 def has_baked_keys(obj: bpy.types.Object) -> bool:
     """False also for a bake that moves the object through a helper."""
     return is_baked(obj) and bake_record(obj).action is not None
+
+
+def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
+    return [obj for obj in scene.objects if obj.field and obj.field.type != "NONE"]
 
 
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:

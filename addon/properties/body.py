@@ -3,7 +3,7 @@
 import bpy
 
 from ..units import metres_per_unit
-from .fields import choice, collection, flag, integer, number, vector
+from .fields import choice, collection, flag, flags, integer, number, vector
 from .shape import DrawbarShape
 
 MOTIONS = (
@@ -51,4 +51,28 @@ class DrawbarBody(bpy.types.PropertyGroup):
     velocity: vector("Linear", "The velocity of the centre of mass at the start, in the world", subtype="VELOCITY")
     angular_velocity: vector(
         "Angular (per s)", "The spin at the start, about the world's axes", subtype="XYZ", unit="ROTATION"
+    )
+
+    attach_children: flag("Attach Children", "Give a shape to each child that has geometry and no body", default=True)
+
+    lock_translation: flags("Lock Location", "The world's axes that the body cannot move along", subtype="XYZ")
+    lock_rotation: flags("Lock Rotation", "The world's axes that the body cannot turn about", subtype="XYZ")
+    is_particle: flag("Particle", "The body never turns")
+    linear_damping: vector(
+        "Damping (per s)", "How fast speed decays along each of the body's axes", min=0, subtype="XYZ"
+    )
+    angular_damping: vector(
+        "Angular (per s)", "How fast spin decays about each of the body's axes", min=0, subtype="XYZ"
+    )
+
+    force: vector("Force (N)", "Acts on the centre of mass", subtype="XYZ", step=1000, keyable=True)
+    torque: vector("Torque (N·m)", "Acts on the body", subtype="XYZ", step=1000, keyable=True)
+    local_loads: flag("Local Axes", "Forces, torques and impulses turn with the body")
+    use_impulse: flag(
+        "Impulse", "Strikes the body each time that this comes on, and at the start if it is on", keyable=True
+    )
+    impulse: vector("Linear (N·s)", "The blow on the centre of mass", subtype="XYZ", step=1000, keyable=True)
+    angular_impulse: vector("Angular (N·m·s)", "The blow's turning part", subtype="XYZ", step=1000, keyable=True)
+    field_weight: number(
+        "Force Fields", "Scales Blender's Wind and Force fields for this body", default=1, soft_min=0, soft_max=1
     )

@@ -8,17 +8,22 @@ import bpy
 
 from ...solver import Model, Problem
 from ..animation import drivers, is_animated
-from ..properties import is_baked, is_body, rig_objects, scene_settings
+from ..groups import Memberships
+from ..parts import parts_by_body
+from ..properties import field_objects, is_baked, is_body, rig_objects, scene_settings
 from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
 from .bodies import translate_bodies
+from .fields import translate_fields
 from .joints import translate_joints
+from .loads import translate_loads
+from .materials import translate_materials
 from .rig import Rig
 from .start import read_start
 
 # In this order: later ones may refer to what earlier ones added.
-_FEATURES = (translate_bodies, translate_joints)
+_FEATURES = (translate_bodies, translate_loads, translate_materials, translate_fields, translate_joints)
 
 
 def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
@@ -51,12 +56,32 @@ def _check_drivers_can_run(rig: Rig) -> None:
                 rig.fail(block, "it has a Python driver, and scripts are disabled in this file. Trust the file.")
 
 
+def empty_rig(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
+    memberships = Memberships(scene)
+    names = [group.name_full for group in memberships.groups]
+    model = Model(
+        gravity=gravity_in_si(scene),
+        step=1 / scene_settings(scene).steps_per_second,
+        disabled_pairs=[(names[first], names[second]) for first, second in memberships.pairs],
+    )
+    return Rig(
+        scene=scene,
+        blocks=blocks,
+        objects=rig_objects(scene),
+        model=model,
+        timeline=Timeline.of(scene),
+        metres_per_unit=metres_per_unit(scene),
+        problems=version_problems(scene),
+        fields=field_objects(scene),
+        parts=parts_by_body(scene.objects),
+        memberships=memberships,
+    )
+
+
 def translate(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
     """`blocks` are those of the scene's fingerprint. The scene is left as it is."""
-    model = Model(gravity=gravity_in_si(scene), step=1 / scene_settings(scene).steps_per_second)
-    rig = Rig(
-        scene, blocks, rig_objects(scene), model, Timeline.of(scene), metres_per_unit(scene), version_problems(scene)
-    )
+    rig = empty_rig(scene, blocks)
+    model = rig.model
     if not rig.problems:
         start = read_start(rig)
         for feature in _FEATURES:

@@ -73,7 +73,7 @@ def _make_body(rig: Rig, start: Start, obj: bpy.types.Object) -> Body:
         start.matrices[obj] = Matrix.Identity(4)
         return body
     body.position, body.orientation = pose_in_si(rigid_part(matrix), metres)
-    body.shapes = translate_shapes(rig, start, obj)
+    translate_shapes(rig, start, obj, body)
     body.velocity, body.angular_velocity = (settings.velocity * metres).to_tuple(), settings.angular_velocity[:]
     if body.motion == Motion.DYNAMIC:
         stretch = stretch_part(matrix)
@@ -132,6 +132,9 @@ def translate_bodies(rig: Rig, start: Start) -> None:
             stretch, scale = stretch_part(start.matrices[obj]), start.value(obj, "scale").copy()
             rig.simulated[obj] = SimulatedObject(obj, len(rig.model.bodies), stretch, scale, has_animated_scale)
         rig.model.bodies.append(rig.bodies[obj])
+    rig.gauges["contact_forces"] = Simulation.contact_forces
+    if any(shape.is_sensor for body in rig.model.bodies for shape in body.shapes):
+        rig.gauges["overlaps"] = Simulation.overlaps
     followers = _Followers(rig.metres_per_unit)
     for obj, body in rig.bodies.items():
         if obj not in rig.simulated:

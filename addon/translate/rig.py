@@ -2,15 +2,16 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
-from typing import Protocol
+from typing import Any, Protocol
 
 import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
 from ...solver import Body, Model, Problem, Simulation
+from ..groups import Memberships
 from ..sampling import Source
 from ..timeline import Timeline
 
@@ -48,9 +49,14 @@ class Rig:
     timeline: Timeline
     metres_per_unit: float
     problems: list[Problem]
+    fields: list[bpy.types.Object]
+    parts: dict[bpy.types.Object, list[bpy.types.Object]]
+    memberships: Memberships
     bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
+    # What is read from the simulation on every frame, by name.
+    gauges: dict[str, Callable[[Simulation], Any]] = field(default_factory=dict)
 
     @property
     def errors(self) -> list[Problem]:

@@ -2,22 +2,22 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
 
 import bpy
 import numpy as np
-from mathutils import Matrix
+from mathutils import Matrix, Vector
 
 from ..animation import live_curves
+from ..parts import GEOMETRY_TYPES, used_parts
 from ..properties import body_settings, is_body
-from ..sampling import GEOMETRY, sampler, start_matrices
+from ..sampling import GEOMETRY, Source, sampler, start_matrices
 from ..timeline import time_stretch
 from .rig import Rig
 
-GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 # Shares of the frame range, uneven so that a cycle does not hide between them.
 _LATER_LOOKS = (0.13, 0.47, 1.0)
 
@@ -37,12 +37,17 @@ class Start:
     matrices: dict[bpy.types.Object, Matrix]
     meshes: dict[bpy.types.Object, MeshData]
     animated_values: dict[tuple[bpy.types.Object, str], Any]
+    animated_sources: dict[bpy.types.Object, list[Source]]
 
     @cached_property
     def dynamic_origins(self) -> np.ndarray:
         """In the world, as rows of (x, y, z, 1)."""
         dynamic = [obj for obj in self.matrices if is_body(obj) and body_settings(obj).motion == "DYNAMIC"]
         return np.array([(*self.matrices[obj].translation[:], 1) for obj in dynamic]).reshape(-1, 4)
+
+    def sources(self, obj: bpy.types.Object, paths: str | tuple[str, ...]) -> list[Source]:
+        """The object's animated settings whose paths start with one of these."""
+        return [source for source in self.animated_sources.get(obj, ()) if source[1].startswith(paths)]
 
     def value(self, obj: bpy.types.Object, path: str) -> Any:
         return self.animated_values[obj, path] if (obj, path) in self.animated_values else obj.path_resolve(path)
@@ -78,7 +83,8 @@ def _plain_mesh(obj: bpy.types.Object) -> bpy.types.Mesh | None:
 
 def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     shapes = [(obj, shape) for obj in rig.objects if is_body(obj) for shape in body_settings(obj).shapes]
-    sources = (obj if shape.fit == "SELF" else shape.source for obj, shape in shapes if shape.fit != "MANUAL")
+    sources = [shape.source if shape.fit == "OBJECT" else obj for obj, shape in shapes if shape.fit != "MANUAL"]
+    sources += [part for obj in rig.parts for part in used_parts(obj, rig.parts[obj])]
     return [source for source in dict.fromkeys(sources) if source is not None]
 
 
@@ -109,29 +115,34 @@ def _has_instances(evaluated: Any) -> bool:
     return bool(geometry.instance_references())
 
 
+def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object, str, str]]:
+    """With each curve's path, and that of the one number which it animates."""
+    for curve in live_curves(obj):
+        path = curve.data_path
+        if path == "scale" or path.startswith(("drawbar.", "field.")):
+            try:
+                value = obj.path_resolve(path)
+            except ValueError:  # a curve left over from something deleted
+                continue
+            yield obj, path, path if isinstance(value, int | float | str) else f"{path}[{curve.array_index}]"
+
+
 def read_start(rig: Rig) -> Start:
     sources = _shape_sources(rig)
-    start = Start(start_matrices(rig.scene, rig.blocks, [*rig.objects, *sources]), {}, {})
+    start = Start(start_matrices(rig.scene, rig.blocks, [*rig.objects, *rig.fields, *sources]), {}, {}, {})
     plain = {obj: _plain_mesh(obj) for obj in sources if obj.type in GEOMETRY_TYPES}
     shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}
     start.meshes = {obj: shared[mesh] for obj, mesh in plain.items() if mesh}
     modified = [obj for obj, mesh in plain.items() if mesh is None]
-    animated = [
-        (obj, curve.data_path, curve.array_index)
-        for obj in rig.objects
-        for curve in live_curves(obj)
-        if curve.data_path == "scale" or curve.data_path.startswith("drawbar.")
-    ]
+    animated = [entry for obj in dict.fromkeys((*rig.objects, *rig.fields)) for entry in _animated_settings(obj)]
     if modified or animated:
-        values = [(obj, f"scale[{index}]" if path == "scale" else path) for obj, path, index in animated]
+        values = [(obj, element) for obj, _, element in animated]
         with sampler(rig.scene, rig.blocks, [*((obj, GEOMETRY) for obj in modified), *values]) as evaluate:
             depsgraph = evaluate(rig.timeline.start)
             start.meshes.update((obj, _read_evaluated_mesh(obj.evaluated_get(depsgraph))) for obj in modified)
-            for obj, path, _ in animated:
-                try:
-                    value: Any = obj.evaluated_get(depsgraph).path_resolve(path)
-                except ValueError:  # a curve left over from something deleted
-                    continue
-                start.animated_values[obj, path] = value.copy() if path == "scale" else value
+            for obj, path, element in animated:
+                value: Any = obj.evaluated_get(depsgraph).path_resolve(path)
+                start.animated_values[obj, path] = value if element == path else Vector(value[:])
+                start.animated_sources.setdefault(obj, []).append((obj, element))
             _warn_of_missed_geometry(rig, start, modified, evaluate)
     return start

@@ -12,6 +12,8 @@ from ..jit import zeros
 from ..math import poses
 from ..model import Model
 from ..shapes.base import Shape
+from ..shapes.meshes import HeightField, TriangleMesh
+from ..shapes.primitives import Plane
 from .distance_field import fill_field
 from .geometry_builder import GeometryBuilder
 from .records import FIELD, PLANE, Collider, Geometry
@@ -28,6 +30,12 @@ def _settings(shape: Shape) -> dict[str, Any]:
         "rest_offset": shape.rest_offset,
         "contact_offset": -1.0 if shape.contact_offset is None else shape.contact_offset,
     }
+
+
+def has_moving_surfaces(model: Model) -> bool:
+    """Whether a mesh may meet a mesh or a plane."""
+    moving = (shape for body in model.bodies if body.motion != Motion.STATIC for shape in body.shapes)
+    return any(isinstance(shape, TriangleMesh | HeightField | Plane) for shape in moving)
 
 
 def build_colliders(model: Model, bodies: Any) -> tuple[Any, Geometry, list[Shape]]:

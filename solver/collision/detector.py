@@ -14,17 +14,25 @@ from .concave import collide_concave
 from .convex import collide_convex
 from .mesh_pairs import collide_mesh_pairs
 from .pairing import Pairing
-from .persistence import arm_rebounds, list_stale_contacts, place_points
+from .persistence import add_contact_forces, arm_rebounds, list_stale_contacts, place_points
 from .records import MESH, Bounds, Contact, ContactPoint, Geometry, TreeNode
 from .scratch import make_scratch
 from .tree import build_tree
 
-KERNELS = (place_colliders, build_tree, find_pairs, list_stale_contacts, place_points, arm_rebounds, collide_convex)
-OPTIONAL_KERNELS = (collide_concave, collide_mesh_pairs, reduce_by_body)
+KERNELS = (
+    place_colliders,
+    build_tree,
+    find_pairs,
+    list_stale_contacts,
+    place_points,
+    arm_rebounds,
+    add_contact_forces,
+    collide_convex,
+)
 
 
 class Detector:
-    def __init__(self, colliders: Any, geometry: Geometry, pairing: Pairing, bodies: Any) -> None:
+    def __init__(self, colliders: Any, geometry: Geometry, pairing: Pairing, has_moving_surfaces: bool) -> None:
         self.colliders, self.rules = colliders, pairing.rules
         self.contacts, self.points = zeros(Contact, 0), zeros(ContactPoint, 0)
         self.contact_count = self.reserved_points = 0
@@ -37,11 +45,9 @@ class Detector:
         self._narrow_phases: list[Kernel[..., float]] = [collide_convex]
         if is_mesh.any() or colliders["wall"].any():
             self._narrow_phases.append(collide_concave)
-        if is_mesh.any() and not bodies["is_static"][colliders["body"][colliders["kind"] >= MESH]].all():
+        if is_mesh.any() and has_moving_surfaces:
             self._narrow_phases.append(collide_mesh_pairs)
         self._reduces_by_body = bool(self.rules["is_reduced_by_body"].any())
-        for kernel in (*self._narrow_phases, *[reduce_by_body] * self._reduces_by_body):
-            kernel.load()
         self._can_bounce = bool(colliders["restitution"].any() or self.rules["restitution"].any())
         self._bounds, self._nodes = zeros(Bounds, len(colliders)), zeros(TreeNode, 2 * len(colliders))
         self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)

@@ -7,7 +7,7 @@ import math
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, unrotate
-from ..math.vectors import cross, dot, length
+from ..math.vectors import Vec3, cross, dot, length
 from .broad_phase import sag
 from .records import BOX, HULL, MESH, Collider, Contact, ContactPoint
 
@@ -150,3 +150,14 @@ def arm_rebounds(contacts: Array[Contact], touching: Array[int], count: int, poi
             if has_bounced:
                 point.normal_force = 0.0
                 point.friction_force *= 0.0
+
+
+@kernel
+def add_contact_forces(contacts: Array[Contact], count: int, points: Array[ContactPoint], forces: Array[Vec3]) -> None:
+    for index in range(count):
+        contact = contacts[index]
+        for point_index in range(contact.first_point, contact.first_point + contact.point_count):
+            point = points[point_index]
+            force = point.normal * point.normal_force + point.friction_force
+            forces[contact.body_a] -= force
+            forces[contact.body_b] += force

@@ -144,7 +144,7 @@ class ContactRule(Record):
     rolling_resistance: float
     twisting_resistance: float
     youngs_modulus: float
-    damping: float
+    damping_time: float
     use_contact_area: bool
     adhesive_force: float
     adhesive_overlap: float

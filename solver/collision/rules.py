@@ -24,7 +24,7 @@ _COPIED = (
     "viscosity",
     "rolling_resistance",
     "twisting_resistance",
-    "damping",
+    "damping_time",
     "use_contact_area",
     "adhesive_force",
     "adhesive_overlap",

@@ -84,7 +84,7 @@ def _write_point(
     stop = _write_row(system, block, place, STOP, point, normal, ZERO)
     stop.violation = 0.0 if point.rebound > 0.0 else point.gap + rule.adhesive_overlap
     stop.force, stop.speed, stop.min_force = point.normal_force, point.rebound, -adhesion
-    stop.stiffness, stop.damping = sharing.stiffness, sharing.stiffness * rule.damping
+    stop.stiffness, stop.damping = sharing.stiffness, sharing.stiffness * rule.damping_time
 
     along = add_scaled(sharing.direction, -dot(sharing.direction, normal), normal)
     along = along / length(along) if length(along) > 1e-6 else perpendicular(normal)

@@ -7,7 +7,7 @@ from collections.abc import Iterable, Sequence
 from typing import Any
 
 from ..bodies import Body
-from ..collision.colliders import build_colliders
+from ..collision.colliders import build_colliders, has_moving_surfaces
 from ..collision.detector import Detector
 from ..collision.rules import build_pairing
 from ..jit import Record, zeros
@@ -60,7 +60,7 @@ class World:
         self.features = [feature(model, self) for feature in features]
         colliders, geometry, self.collider_shapes = build_colliders(model, self.bodies)
         pairing = build_pairing(model, colliders, self.collider_shapes, self._excluded_keys, self.index_of)
-        self.detector = Detector(colliders, geometry, pairing, self.bodies)
+        self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model))
         refinements = model.settings.max_position_iterations
         self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features, refinements)
 

@@ -1,0 +1,50 @@
+"""What the simulation measures on a frame."""
+
+from __future__ import annotations
+
+from typing import Any
+
+import bpy
+from mathutils import Vector
+
+from ..solver import ModelError, Problem
+from .playback.player import Player, player_of
+from .timeline import time_stretch
+
+
+def cached_contact_force(player: Player, obj: bpy.types.Object, frame: float) -> Vector | None:
+    forces = player.cache.gauge("contact_forces", frame) if player.cache and obj in player.rig.bodies else None
+    return None if forces is None else Vector(forces[list(player.rig.bodies).index(obj)])
+
+
+def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list[bpy.types.Object]:
+    found = player.cache.gauge("overlaps", frame) if player.cache else None
+    bodies = {overlap.body for overlap in found or () if overlap.sensor_body is player.rig.bodies.get(obj)}
+    return [other for other, body in player.rig.bodies.items() if body in bodies] if bodies else []
+
+
+def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[Player, bpy.types.Object, float]:
+    scene = bpy.context.scene
+    player = player_of(scene)
+    player.sync()
+    rig: Any = player.rig
+    if rig and rig.errors:
+        raise ModelError(rig.errors)
+    if rig is None or obj not in getattr(rig, role):
+        raise ModelError([Problem(obj.name, f"it is not one of the {role} of {scene.name}.")])
+    moment = round((scene.frame_current if frame is None else frame) * time_stretch(scene))
+    cache = player.ensure_cache()
+    cache.advance_to(moment)
+    if cache.failure and cache.progress_to(moment) < 1:
+        raise cache.failure
+    return player, obj, moment
+
+
+def contact_force(obj: bpy.types.Object, frame: int | None = None) -> Vector:
+    """The sum of the contact forces on a body, in newtons and in the world. Simulates as far as need be."""
+    return cached_contact_force(*_simulated_to(obj, frame, "bodies"))
+
+
+def overlaps(obj: bpy.types.Object, frame: int | None = None) -> list[bpy.types.Object]:
+    """The bodies that a body's sensor shapes overlap. Simulates as far as need be."""
+    return cached_overlaps(*_simulated_to(obj, frame, "bodies"))
