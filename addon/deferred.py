@@ -4,11 +4,13 @@ from importlib import import_module
 from typing import TYPE_CHECKING, Any
 
 __all__ = [
+    "actuators",
     "collision_meshes",
     "compiling",
     "examples",
     "groups",
     "job",
+    "joining",
     "materials",
     "players",
     "readings",
@@ -30,7 +32,19 @@ class _Deferred:
 
 if TYPE_CHECKING:
     from .. import solver
-    from . import collision_meshes, examples, groups, materials, readings, rigging, sampling, scenes, versions
+    from . import (
+        actuators,
+        collision_meshes,
+        examples,
+        groups,
+        joining,
+        materials,
+        readings,
+        rigging,
+        sampling,
+        scenes,
+        versions,
+    )
     from .bake import job
     from .playback import compiling
     from .playback import player as players
@@ -39,4 +53,5 @@ else:
     examples, rigging, sampling, scenes = map(_Deferred, (".examples", ".rigging", ".sampling", ".scenes"))
     versions, groups, materials = map(_Deferred, (".versions", ".groups", ".materials"))
     collision_meshes, readings = map(_Deferred, (".collision_meshes", ".readings"))
+    actuators, joining = map(_Deferred, (".actuators", ".joining"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

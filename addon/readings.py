@@ -2,14 +2,43 @@
 
 from __future__ import annotations
 
+from dataclasses import dataclass
 from typing import Any
 
 import bpy
 from mathutils import Vector
 
 from ..solver import ModelError, Problem
+from ..solver.problems import Checker
 from .playback.player import Player, player_of
 from .timeline import time_stretch
+
+
+@dataclass(frozen=True)
+class JointReading:
+    """In SI units. The first three are along one axis; `force` and `torque` act on the body, in the world."""
+
+    position: float
+    speed: float
+    controller_force: float
+    force: Vector
+    torque: Vector
+    is_broken: bool
+
+
+def cached_joint_readings(player: Player, obj: bpy.types.Object, frame: float) -> dict[str, JointReading]:
+    """By the names of the joint's axes, or under an empty one if it has none."""
+    readings = player.cache.gauge("joints", frame) if player.cache and obj in player.rig.joints else None
+    if readings is None:
+        return {}
+    own = readings[list(player.rig.joints).index(obj)]
+    whole = (Vector(own["force"]), Vector(own["torque"]), bool(own["is_broken"]))
+    return {
+        axis: JointReading(
+            float(own["positions"][lane]), float(own["speeds"][lane]), float(own["controller_forces"][lane]), *whole
+        )
+        for lane, axis in enumerate(player.rig.joints[obj]._axes() or [""])
+    }
 
 
 def cached_contact_force(player: Player, obj: bpy.types.Object, frame: float) -> Vector | None:
@@ -48,3 +77,12 @@ def contact_force(obj: bpy.types.Object, frame: int | None = None) -> Vector:
 def overlaps(obj: bpy.types.Object, frame: int | None = None) -> list[bpy.types.Object]:
     """The bodies that a body's sensor shapes overlap. Simulates as far as need be."""
     return cached_overlaps(*_simulated_to(obj, frame, "bodies"))
+
+
+def joint_reading(joint: bpy.types.Object, frame: int | None = None, *, axis: str | None = None) -> JointReading:
+    """`axis` is turn, slide, cone or twist, and by default the joint's first. Simulates as far as need be."""
+    readings, check = cached_joint_readings(*_simulated_to(joint, frame, "joints")), Checker(joint.name)
+    if axis is not None:
+        check.choice("the axis", axis, readings)
+    check.raise_if_failed()
+    return readings[axis or next(iter(readings))]

@@ -157,8 +157,8 @@ def test_a_baked_spring_has_its_period_at_any_frame_rate(scene, fps, base):
     scene.render.fps, scene.render.fps_base, scene.frame_end = fps, base, 6 * fps
     weight = cube()
     api.add_body(weight, mass=3)
-    spring = api.add_joint("PRISMATIC", weight).drawbar.joint.spring
-    spring.enabled, spring.linear_stiffness = True, 120
+    spring = api.add_joint("PRISMATIC", weight).drawbar.joint.slide.target_position
+    spring.enabled, spring.give, spring.stiffness = True, "STIFFNESS", 120
     api.bake()
     heights = np.array(keys_of(weight)["location", 2])[:, 1]
     assert period(heights + 3 * G / 120, base / fps) == approx(math.tau * math.sqrt(3 / 120), rel=1e-3)
@@ -167,8 +167,8 @@ def test_a_baked_spring_has_its_period_at_any_frame_rate(scene, fps, base):
 def fast_wheel(mode):
     wheel = add("cylinder", "Wheel")
     wheel.rotation_mode = mode
-    motor = api.add_joint("HINGE", wheel).drawbar.joint.target_speed
-    motor.enabled, motor.angular_speed = True, 1000 * math.tau / 60
+    motor = api.add_joint("HINGE", wheel).drawbar.joint.turn.target_speed
+    motor.enabled, motor.speed = True, 1000 * math.tau / 60
     return wheel
 
 

@@ -36,9 +36,9 @@ def tumbling_scene():
         falling_cube(name=f"Cube {index}", location=(0.3 * index, 0, 1 + 1.2 * index), rotation_euler=(index, 0.3, 0))
         for index in range(3)
     ]
-    motor = api.add_joint("HINGE", objects[2], objects[1]).drawbar.joint.target_speed
+    motor = api.add_joint("HINGE", objects[2], objects[1]).drawbar.joint.turn.target_speed
     motor.enabled = True
-    key(motor, "angular_speed", {1: 0, 25: 4}, "BEZIER")
+    key(motor, "speed", {1: 0, 25: 4}, "BEZIER")
     return objects
 
 
@@ -254,12 +254,12 @@ def test_a_body_is_handed_from_keys_to_physics_with_its_velocity(scene):
 @pytest.mark.parametrize("animate", ["keys", "driver"])
 def test_a_motor_follows_its_keys_or_driver(animate):
     wheel = cube()
-    motor = api.add_joint("HINGE", wheel).drawbar.joint.target_speed
+    motor = api.add_joint("HINGE", wheel).drawbar.joint.turn.target_speed
     motor.enabled = True
     if animate == "keys":
-        key(motor, "angular_speed", {1: 0, 25: 2})
+        key(motor, "speed", {1: 0, 25: 2})
     else:
-        drive(motor, "angular_speed", "(frame - 1) / 12")
+        drive(motor, "speed", "(frame - 1) / 12")
     assert matrix_at(wheel, 25) == approx(np.array(Matrix.Rotation(1, 4, "Z")), abs=1e-4)
 
 
@@ -268,10 +268,14 @@ def test_keyed_limits_ranges_and_switches_act(scene):
     slider = cube()
     api.add_body(slider, mass=10)
     joint = api.add_joint("PRISMATIC", slider, axis=(1, 0, 0)).drawbar.joint
-    joint.target_speed.linear_speed, joint.target_speed.use_limit, joint.target_speed.max_force = 100, True, 10
-    key(joint.target_speed, "enabled", {1: False, 25: True})
-    joint.range.enabled = True
-    key(joint.range, "upper_distance", {73: 2, 85: 3})
+    joint.slide.target_speed.speed, joint.slide.target_speed.use_limit, joint.slide.target_speed.max_force = (
+        100,
+        True,
+        10,
+    )
+    key(joint.slide.target_speed, "enabled", {1: False, 25: True})
+    joint.slide.range.enabled = True
+    key(joint.slide.range, "upper", {73: 2, 85: 3})
     assert [position_at(slider, frame)[0] for frame in (25, 49, 70, 97)] == approx([0, 1, 2, 3], abs=0.01)
 
 
@@ -397,9 +401,9 @@ def test_renders_with_motion_blur_match_the_bake(scene, tmp_path):
     bpy.ops.object.camera_add(location=(0, -10, 0), rotation=(math.pi / 2, 0, 0))
     scene.camera = bpy.context.object
     ball = add("uv_sphere", radius=0.5, location=(-3, 0, 0))
-    motor = api.add_joint("PRISMATIC", ball, axis="X").drawbar.joint.target_speed
+    motor = api.add_joint("PRISMATIC", ball, axis="X").drawbar.joint.slide.target_speed
     motor.enabled = True
-    key(motor, "linear_speed", {1: 20, 9: 30})
+    key(motor, "speed", {1: 20, 9: 30})
     scene.frame_end, scene.render.filepath = 6, str(tmp_path / "frame#")
     before = authored_state()
     bpy.ops.render.render(animation=True)
@@ -448,8 +452,8 @@ def test_a_closed_room_holds_what_starts_inside_it():
 def test_a_mirrored_rig_moves_as_its_mirror_image(mirror):
     root, arm = empty(), cube(location=(1, 0, 0))
     joint = api.add_joint("HINGE", arm, location=(0, 0, 0), axis="Y")
-    limits = joint.drawbar.joint.range
-    limits.enabled, limits.lower_angle, limits.upper_angle = True, 0, 0.5
+    limits = joint.drawbar.joint.turn.range
+    limits.enabled, limits.lower, limits.upper = True, 0, 0.5
     arm.parent = joint.parent = root
     root.scale.x = mirror
     assert position_at(arm, 25) == approx((mirror * math.cos(0.5), 0, -math.sin(0.5)), abs=1e-3)

@@ -96,14 +96,14 @@ def joined_to_itself():
 
 
 def backwards_range():
-    limits = hinge().drawbar.joint.range
-    limits.enabled, limits.lower_angle = True, 2
+    limits = hinge().drawbar.joint.turn.range
+    limits.enabled, limits.lower = True, 2
 
 
 def motor_driven_by_a_simulated_body():
     joint = hinge().drawbar.joint
-    joint.target_speed.enabled = True
-    variable = drive(joint.target_speed, "angular_speed", "var").variables.new()
+    joint.turn.target_speed.enabled = True
+    variable = drive(joint.turn.target_speed, "speed", "var").variables.new()
     variable.type, variable.targets[0].id = "TRANSFORMS", joint.base
 
 
@@ -185,9 +185,9 @@ def test_warnings_do_not_stop_the_simulation():
 def test_a_failure_half_way_keeps_the_last_good_frame_and_names_its_cause():
     falling = body("Falling")
     falling.location.x = 5
-    limits = hinge().drawbar.joint.range
+    limits = hinge().drawbar.joint.turn.range
     limits.enabled = True
-    key(limits, "lower_angle", {1: 0, 13: 2}, "CONSTANT")
+    key(limits, "lower", {1: 0, 13: 2}, "CONSTANT")
     before = authored_state()
     assert position_at(falling, 25) == approx(position_at(falling, 13), abs=0.03)
     assert "Pin: the range runs from" in str(api.check()[0])

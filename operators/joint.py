@@ -1,10 +1,10 @@
-"""Add and remove joints."""
+"""Add and remove joints and actuators."""
 
 import bpy
-from bpy.props import EnumProperty
+from bpy.props import EnumProperty, FloatProperty
 
-from ..addon.deferred import rigging
-from ..addon.properties import is_joint
+from ..addon.deferred import actuators, joining
+from ..addon.properties import is_joint, joint_settings
 from ..addon.properties.joint import JOINT_TYPES
 from .base import DrawbarOperator
 
@@ -13,6 +13,13 @@ _PIVOTS = (
     ("CURSOR", "3D Cursor", "At the 3D cursor", 1),
 )
 _AXES = tuple((name, name, f"The moving body's own {name} axis", index) for index, name in enumerate("XYZ"))
+
+
+def _select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    obj.select_set(True)
+    context.view_layer.objects.active = obj
 
 
 class DRAWBAR_OT_joint_add(DrawbarOperator):
@@ -37,12 +44,14 @@ class DRAWBAR_OT_joint_add(DrawbarOperator):
         selected = context.selected_objects
         base = context.active_object if len(selected) == 2 else None
         body = next(obj for obj in selected if obj != base)
-        location = context.scene.cursor.location[:] if self.pivot == "CURSOR" else None
-        joint = rigging.add_joint(self.type, body, base, location=location, axis=self.axis)
-        for obj in selected:
-            obj.select_set(False)
-        joint.select_set(True)
-        context.view_layer.objects.active = joint
+        if self.type == "PATH" and base and base.type != "CURVE":
+            body, base = base, body
+        cursor = context.scene.cursor.location[:]
+        far_end = cursor if self.type == "DISTANCE" and base is None else None
+        location = cursor if self.pivot == "CURSOR" and not far_end else None
+        _select_only(
+            context, joining.add_joint(self.type, body, base, location=location, axis=self.axis, base_location=far_end)
+        )
 
 
 class DRAWBAR_OT_joint_remove(DrawbarOperator):
@@ -56,7 +65,64 @@ class DRAWBAR_OT_joint_remove(DrawbarOperator):
         return context.object is not None and is_joint(context.object)
 
     def run(self, context: bpy.types.Context) -> None:
-        rigging.remove_joint(context.object)
+        joining.remove_joint(context.object)
 
 
-CLASSES = (DRAWBAR_OT_joint_add, DRAWBAR_OT_joint_remove)
+class DRAWBAR_OT_joint_separate_frames(DrawbarOperator):
+    """Give the base a frame of its own, which you can move or animate"""
+
+    bl_idname = "drawbar.joint_separate_frames"
+    bl_label = "Separate Frames"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return context.object is not None and is_joint(context.object) and not joint_settings(context.object).base_frame
+
+    def run(self, context: bpy.types.Context) -> None:
+        _select_only(context, joining.separate_frames(context.object))
+
+
+class DRAWBAR_OT_actuator_add(DrawbarOperator):
+    """Put a cylinder and its rod between two selected pins. The active one holds the cylinder"""
+
+    bl_idname = "drawbar.actuator_add"
+    bl_label = "Add Linear Actuator"
+
+    stroke: FloatProperty(
+        name="Stroke",
+        description="The whole travel. Zero takes half the pins' distance",
+        min=0,
+        subtype="DISTANCE",
+        options={"SKIP_SAVE"},
+    )
+    extension: FloatProperty(
+        name="Extension",
+        description="The share of the stroke that is out at the start",
+        default=0.5,
+        min=0,
+        max=1,
+        subtype="FACTOR",
+    )
+    speed: FloatProperty(name="Speed", description="Positive extends. Key it on the joint afterwards", unit="VELOCITY")
+    max_force: FloatProperty(
+        name="Max Force (N)", description="The most that it pushes or pulls with", default=100_000, min=0
+    )
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        cls.poll_message_set("Select the rod's pin, and then the cylinder's")
+        return (
+            context.mode == "OBJECT"
+            and len(context.selected_objects) == 2
+            and context.active_object in context.selected_objects
+        )
+
+    def run(self, context: bpy.types.Context) -> None:
+        rod_pin = next(obj for obj in context.selected_objects if obj != context.active_object)
+        options = {name: getattr(self, name) for name in ("extension", "speed", "max_force")}
+        _select_only(
+            context, actuators.add_actuator(context.active_object, rod_pin, stroke=self.stroke or None, **options)
+        )
+
+
+CLASSES = (DRAWBAR_OT_joint_add, DRAWBAR_OT_joint_remove, DRAWBAR_OT_joint_separate_frames, DRAWBAR_OT_actuator_add)

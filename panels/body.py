@@ -42,6 +42,8 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row.operator("drawbar.joint_remove", icon="X")
         else:
             row.operator_menu_enum("drawbar.joint_add", "type", icon="RIGID_BODY_CONSTRAINT")
+        if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
+            self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
         if owner := owner_of(obj):
             self.layout.prop(
                 object_settings(obj), "is_attached", text=f"Collides as a part of {owner.name}", translate=False

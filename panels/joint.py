@@ -2,11 +2,68 @@
 
 from __future__ import annotations
 
+import math
+from typing import Any
+
 import bpy
 
+from ..addon.deferred import readings
 from ..addon.properties import is_joint, joint_settings
-from ..addon.properties.joint import CONTROLLER_FIELDS
-from .common import PropertiesPanel, draw_optional
+from ..addon.properties.controllers import AXIS_CONTROLLERS, GIVE_FIELDS
+from ..addon.properties.joint import JOINT_LAYOUTS, held_directions
+from .common import (
+    NOT_SIMULATED,
+    ClosedPanel,
+    PropertiesPanel,
+    draw_fields,
+    draw_optional,
+    draw_reading,
+    draw_text,
+    format_vector,
+    shown_player,
+)
+
+_OWN_FIELDS = {
+    "target_speed": ("speed", "lock_at_zero"),
+    "target_position": ("position",),
+    "range": ("lower", "upper"),
+    "electric_motor": ("voltage", "resistance", "torque_constant"),
+    "friction": ("coefficient", "constant_force"),
+    "cone": ("upper",),
+    "twist": ("lower", "upper"),
+    "screw": ("lead",),
+    "coupling": ("leader", "ratio", "offset"),
+}
+
+
+def _draw_give(layout: bpy.types.UILayout, settings: Any, is_elastic: bool = True) -> None:
+    draw_optional(layout, settings, "use_limit", "max_force")
+    if settings.use_limit:
+        draw_optional(layout, settings, "use_min_force", "min_force")
+    layout.prop(settings, "give")
+    for name in GIVE_FIELDS[settings.give]:
+        if is_elastic or name in ("damping", "compliance"):
+            layout.prop(settings, "shown_compliance" if name == "compliance" else name)
+
+
+def _draw_controller(layout: bpy.types.UILayout, owner: Any, name: str, prefix: str = "") -> None:
+    """A section that starts open if the controller is on."""
+    settings = getattr(owner, name)
+    header, body = layout.panel(f"drawbar_{prefix}{name}_{settings.enabled}", default_closed=not settings.enabled)
+    header.use_property_split = False
+    header.prop(settings, "enabled", text=prefix + owner.bl_rna.properties[name].name)
+    if body is None:
+        return
+    body.active = settings.enabled
+    draw_fields(body, settings, *_OWN_FIELDS[name])
+    if name == "target_position" and settings.give == "DEFAULT":
+        draw_optional(body, settings, "use_max_speed", "max_speed")
+    for field, side in (
+        (("leader_axis", settings.leader), ("follower_axis", owner.id_data)) if name == "coupling" else ()
+    ):
+        if side and is_joint(side) and joint_settings(side).type == "CYLINDRICAL":
+            body.prop(settings, field)
+    _draw_give(body, settings, settings.lock_at_zero if name == "target_speed" else name != "electric_motor")
 
 
 class DRAWBAR_PT_joint(PropertiesPanel):
@@ -19,49 +76,63 @@ class DRAWBAR_PT_joint(PropertiesPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, joint = self.split_layout(), joint_settings(context.object)
-        layout.prop(joint, "type")
-        layout.prop(joint, "body")
-        if not joint.to_world:
-            layout.prop(joint, "base")
-        layout.prop(joint, "to_world")
-        if not joint.to_world:
-            layout.prop(joint, "collide")
+        draw_fields(layout, joint, "type", "body")
+        if joint.type == "PATH":
+            draw_fields(layout, joint, "path", "follow_rotation", "collide")
+        else:
+            draw_fields(layout, joint, *(("to_world",) if joint.to_world else ("base", "to_world", "collide")))
+            row = layout.row(align=True)
+            row.prop(joint, "base_frame", text="Far End" if joint.type == "DISTANCE" else None)
+            row.operator("drawbar.joint_separate_frames", text="", icon="ADD")
+        layout.prop(joint, "engaged")
+        axes = JOINT_LAYOUTS[joint.type][0]
+        for axis in axes:
+            for name in AXIS_CONTROLLERS:
+                _draw_controller(layout, getattr(joint, axis), name, f"{axis.title()} " * (len(axes) > 1))
+        extras = {"BALL": ("cone", "twist"), "CYLINDRICAL": ("screw",)}.get(joint.type, ())
+        for name in (*extras, *["coupling"] * bool(axes)):
+            _draw_controller(layout, joint, name)
 
 
-class _ControllerPanel(PropertiesPanel):
+class DRAWBAR_PT_joint_strength(ClosedPanel):
+    bl_label = "Strength"
     bl_parent_id = "DRAWBAR_PT_joint"
-    controller: str
-
-    @classmethod
-    def poll(cls, context: bpy.types.Context) -> bool:
-        return joint_settings(context.object).type in {"HINGE", "PRISMATIC"}
-
-    def draw_header(self, context: bpy.types.Context) -> None:
-        self.layout.prop(getattr(joint_settings(context.object), self.controller), "enabled", text="")
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, joint = self.split_layout(), joint_settings(context.object)
-        settings, turns = getattr(joint, self.controller), joint.type == "HINGE"
-        layout.active = settings.enabled
-        for angular, linear, _ in CONTROLLER_FIELDS[self.controller].values():
-            layout.prop(settings, angular if turns else linear)
-        draw_optional(layout, settings, "use_limit", "max_torque" if turns else "max_force")
+        draw_optional(layout, joint, "use_break_force", "break_force")
+        draw_optional(layout, joint, "use_break_torque", "break_torque")
+        layout.prop(joint, "solve_type")
+        for name in held_directions(joint):
+            header, body = layout.panel(f"drawbar_{name}", default_closed=True)
+            header.label(text="Length" if joint.type == "DISTANCE" else joint.bl_rna.properties[name].name)
+            if body:
+                _draw_give(body, getattr(joint, name))
 
 
-class DRAWBAR_PT_motor(_ControllerPanel):
-    bl_label = "Motor"
-    controller = "target_speed"
+class DRAWBAR_PT_joint_readings(PropertiesPanel):
+    bl_label = "Readings"
+    bl_parent_id = "DRAWBAR_PT_joint"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, player = self.layout.column(align=True), shown_player(context)
+        by_axis = readings.cached_joint_readings(player, context.object, player.frame)
+        if not by_axis:
+            draw_text(layout, context, NOT_SIMULATED)
+            return
+        for axis, reading in by_axis.items():
+            scale, unit, force = (1.0, " m", "N") if axis == "slide" else (math.degrees(1), "°", "N·m")
+            if axis:
+                draw_reading(
+                    layout,
+                    axis.title(),
+                    f"{reading.position * scale:z,.4f}{unit} at {reading.speed * scale:z,.3f}{unit}/s",
+                )
+                draw_reading(layout, "Controllers", format_vector([reading.controller_force], force))
+        draw_reading(layout, "Force", format_vector(reading.force[:], "N"))
+        draw_reading(layout, "Torque", format_vector(reading.torque[:], "N·m"))
+        if reading.is_broken:
+            layout.label(text="The joint has broken", icon="UNLINKED")
 
 
-class DRAWBAR_PT_range(_ControllerPanel):
-    bl_label = "Range"
-    controller = "range"
-
-
-class DRAWBAR_PT_spring(_ControllerPanel):
-    bl_label = "Spring"
-    bl_options = {"DEFAULT_CLOSED"}  # noqa: RUF012
-    controller = "spring"
-
-
-CLASSES = (DRAWBAR_PT_joint, DRAWBAR_PT_motor, DRAWBAR_PT_range, DRAWBAR_PT_spring)
+CLASSES = (DRAWBAR_PT_joint, DRAWBAR_PT_joint_strength, DRAWBAR_PT_joint_readings)

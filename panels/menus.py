@@ -22,6 +22,7 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator_menu_enum("drawbar.body_add", "motion")
         layout.operator("drawbar.body_remove")
         layout.operator_menu_enum("drawbar.joint_add", "type")
+        layout.operator("drawbar.actuator_add")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"

@@ -4,8 +4,22 @@ from .bodies import Body, MassProperties, Motion
 from .body_handle import BodyHandle
 from .contact_reports import Contact, Overlap
 from .fields.model import FieldShape, ForceField
-from .joints.handle import JointHandle
-from .joints.model import Ball, Hinge, Joint, Lock, Prismatic, Range, Spring, TargetSpeed
+from .joints.controllers import Axis, Direction, ElectricMotor, Friction, Range, Screw, TargetPosition, TargetSpeed
+from .joints.handle import AxisHandle, CouplingHandle, JointHandle
+from .joints.model import (
+    AngularLock,
+    Ball,
+    Coupling,
+    Cylindrical,
+    Distance,
+    Hinge,
+    Joint,
+    Lock,
+    Path,
+    Planar,
+    Prismatic,
+    Universal,
+)
 from .materials import ContactMaterial, FrictionFrame, FrictionModel, Material, ReductionLevel, ReductionMode, SolveType
 from .model import Model
 from .problems import DrawbarError, ModelError, Problem, SimulationError
@@ -17,6 +31,9 @@ from .shapes.primitives import Box, Capsule, Cone, Cylinder, HollowCone, HollowC
 from .simulation import Simulation, Snapshot
 
 __all__ = [
+    "AngularLock",
+    "Axis",
+    "AxisHandle",
     "Ball",
     "Body",
     "BodyHandle",
@@ -27,10 +44,17 @@ __all__ = [
     "ContactMaterial",
     "ConvexDecomposition",
     "ConvexHull",
+    "Coupling",
+    "CouplingHandle",
     "Cylinder",
+    "Cylindrical",
+    "Direction",
+    "Distance",
     "DrawbarError",
+    "ElectricMotor",
     "FieldShape",
     "ForceField",
+    "Friction",
     "FrictionFrame",
     "FrictionModel",
     "HeightField",
@@ -46,12 +70,15 @@ __all__ = [
     "ModelError",
     "Motion",
     "Overlap",
+    "Path",
+    "Planar",
     "Plane",
     "Prismatic",
     "Problem",
     "Range",
     "ReductionLevel",
     "ReductionMode",
+    "Screw",
     "Shape",
     "SignedDistanceField",
     "Simulation",
@@ -60,8 +87,9 @@ __all__ = [
     "SolveType",
     "SolverSettings",
     "Sphere",
-    "Spring",
+    "TargetPosition",
     "TargetSpeed",
     "TriangleMesh",
+    "Universal",
     "decompose",
 ]

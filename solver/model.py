@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 
 from .bodies import Body, Motion
 from .fields.model import ForceField
-from .joints.model import Joint
+from .joints.model import Coupling, Joint
 from .limits import (
     MAX_BODIES,
     MAX_CONTACT_MATERIALS,
@@ -29,6 +29,7 @@ class Model:
 
     bodies: list[Body] = field(default_factory=list)
     joints: list[Joint] = field(default_factory=list)
+    couplings: list[Coupling] = field(default_factory=list)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -61,6 +62,10 @@ class Model:
                 continue
             if all(side.motion == Motion.STATIC for side in sides):
                 problems.append(Problem(joint.name, "it joins only static bodies, so it does nothing.", is_error=False))
+        joints = set(self.joints)
+        for coupling in self.couplings:
+            coupling._check(Checker(coupling.name, problems))
+            coupling._check_joints(Checker(coupling.name, problems), joints)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
         pairs = set()
@@ -89,6 +94,7 @@ class Model:
                 ("bodies", self.bodies, MAX_BODIES),
                 ("shapes", shapes, MAX_SHAPES),
                 ("joints", self.joints, MAX_JOINTS),
+                ("couplings", self.couplings, MAX_JOINTS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

@@ -14,7 +14,8 @@ class SolverSettings:
     A pile takes from `min_sweeps` to `max_sweeps`, more the smaller it is, and ends once no point is
     wrong by `sweep_tolerance` of the speed that gravity gives in a substep. The direct solver
     revises its active rows and friction `max_direct_iterations` times, and corrects for the joints'
-    curvature `max_position_iterations` times, to `position_tolerance` of the largest body's radius.
+    curvature `max_position_iterations` times, to `position_tolerance` of the largest body's radius,
+    and more tightly at a step finer than the default.
 
     The rest is what joints have unless they say otherwise: compliance in m/N and rad/(N·m), its
     damping over its stiffness in seconds, and the speed that a motor loses per force or torque.

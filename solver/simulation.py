@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, TypeVar
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -13,18 +13,21 @@ from numpy.typing import ArrayLike
 from .bodies import Body, Motion
 from .body_handle import BodyHandle
 from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
+from .dynamics.feature import Feature
 from .dynamics.origins import aim_bodies, write_origin_poses
 from .dynamics.world import World
 from .features import features_of, kernels_of
 from .fields.feature import ForceFields
 from .fields.model import ForceField
 from .joints.feature import Joints
-from .joints.handle import JointHandle
-from .joints.model import Joint
+from .joints.handle import CouplingHandle, JointHandle
+from .joints.model import Coupling, Joint
 from .limits import MAX_COORDINATE
 from .model import Model
 from .problems import ModelError, Problem
 from .shapes.base import Quaternion, Vector
+
+_Feature = TypeVar("_Feature", bound=Feature)
 
 
 @dataclass(frozen=True, eq=False)
@@ -36,6 +39,10 @@ class Snapshot:
     _fixed: tuple[Any, ...]
     _contacts: Any
     _points: Any
+
+
+def _stranger(name: str, kind: str) -> ModelError:
+    return ModelError([Problem(name, f"it is not a {kind} of this simulation's model.")])
 
 
 class Simulation:
@@ -85,10 +92,16 @@ class Simulation:
         return BodyHandle(self._world, body)
 
     def joint(self, joint: Joint) -> JointHandle:
-        for feature in self._world.features:
-            if isinstance(feature, Joints) and joint in feature.index_of:
-                return JointHandle(feature, joint)
-        raise ModelError([Problem(joint.name, "it is not a joint of this simulation's model.")])
+        joints = self._feature(Joints)
+        if joints is None or joint not in joints.index_of:
+            raise _stranger(joint.name, "joint")
+        return JointHandle(joints, joint)
+
+    def coupling(self, coupling: Coupling) -> CouplingHandle:
+        joints = self._feature(Joints)
+        if joints is None or (coupling, "", "coupling") not in joints.declared:
+            raise _stranger(coupling.name, "coupling")
+        return CouplingHandle(joints, coupling)
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""
@@ -113,11 +126,10 @@ class Simulation:
         orientation: Quaternion | None = None,
     ) -> None:
         given = {"strength": strength, "position": position, "orientation": orientation}
-        for feature in self._world.features:
-            if isinstance(feature, ForceFields) and field in feature.index_of:
-                feature.change(field, {name: value for name, value in given.items() if value is not None})
-                return
-        raise ModelError([Problem(field.name, "it is not a force field of this simulation's model.")])
+        fields = self._feature(ForceFields)
+        if fields is None or field not in fields.index_of:
+            raise _stranger(field.name, "force field")
+        fields.change(field, {name: value for name, value in given.items() if value is not None})
 
     def snapshot(self) -> Snapshot:
         detector = self._world.detector
@@ -135,9 +147,18 @@ class Simulation:
             array[:] = saved
         contacts, points = snapshot._contacts.copy(), snapshot._points.copy()
         self._world.detector.adopt(contacts, len(contacts), points, len(points))
+        for feature in self._world.features:
+            feature.restored()
+
+    def _feature(self, kind: type[_Feature]) -> _Feature | None:
+        return next((feature for feature in self._world.features if isinstance(feature, kind)), None)
+
+    def _joint_readings(self) -> Any:
+        joints = self._feature(Joints)
+        return joints and joints.read(0, len(joints.index_of))
 
     def _index_of(self, body: Body) -> int:
         try:
             return self._world.index_of(body)
         except KeyError:
-            raise ModelError([Problem(body.name, "it is not a body of this simulation's model.")]) from None
+            raise _stranger(body.name, "body") from None

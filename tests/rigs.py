@@ -1,19 +1,11 @@
 """Small scenes and measurements that the solver's tests share."""
 
-import math
-
 import numpy as np
 from drawbar.solver import Body, Box, Material, Model, Motion, Plane, Simulation, Sphere, TriangleMesh
 from drawbar.solver.math import poses
+from validation import case
 
-G = 9.81
-STEP = Model().step
-Z_TO_X = (math.sqrt(0.5), 0, math.sqrt(0.5), 0)
-Z_TO_Y = (math.sqrt(0.5), -math.sqrt(0.5), 0, 0)
-
-
-def turn(axis, angle):
-    return (math.cos(angle / 2), *(math.sin(angle / 2) * np.divide(axis, np.linalg.norm(axis))))
+G, STEP, Z_TO_X, Z_TO_Y, turn = case.G, case.DEFAULT_STEP, case.Z_TO_X, case.Z_TO_Y, case.turn
 
 
 def box(size=(1, 1, 1), *, friction=0.5, restitution=0.0, **body):
@@ -66,7 +58,4 @@ def kinetic_energy(simulation, bodies):
 
 
 def period(signal, step=STEP):
-    """From the first and the last upward zero crossing."""
-    rising = np.flatnonzero((signal[:-1] < 0) & (signal[1:] >= 0))
-    times = (rising + signal[rising] / (signal[rising] - signal[rising + 1])) * step
-    return (times[-1] - times[0]) / (len(times) - 1)
+    return case.period(signal, step)

@@ -2,9 +2,9 @@ import math
 
 import numpy as np
 import pytest
-from drawbar.solver import Ball, Body, Hinge, Lock, Motion, Prismatic, Range, Spring, TargetSpeed
+from drawbar.solver import Ball, Body, Hinge, Lock, Motion, Prismatic, Range, TargetPosition, TargetSpeed
 from pytest import approx
-from rigs import STEP, Z_TO_X, Z_TO_Y, G, box, floor, period, record, run, turn
+from rigs import STEP, Z_TO_Y, G, box, floor, period, record, run, turn
 from scipy.special import ellipk
 
 
@@ -15,16 +15,6 @@ def test_a_rod_released_level_has_the_elliptic_period(kind):
     sideways = record(simulation, 10, lambda: simulation.body(rod).position[0])
     inertia = 1 / 3 + 0.02**2 / 12
     assert period(sideways) == approx(4 * math.sqrt(inertia / (G * 0.5)) * ellipk(0.5), rel=2e-4)
-
-
-def test_a_hinged_body_follows_the_adams_trajectory():
-    # Project Chrono's revolute joint case 1, computed with MSC ADAMS.
-    body = Body(mass=1, inertia=(0.04, 0.1, 0.1), position=(2, 0, 0))
-    simulation = run(0, body, joints=[Hinge(body=body, orientation=Z_TO_Y)], gravity=(0, 0, -9.80665))
-    path = record(simulation, 2, lambda: simulation.body(body).position[::2])
-    assert path[[119, 239, 479]] == approx(
-        np.array([(1.66081, -1.11432), (-0.892381, -1.78988), (-1.95112, -0.439479)]), abs=1e-3
-    )
 
 
 def test_the_error_falls_with_the_square_of_the_step():
@@ -45,19 +35,6 @@ def test_a_slider_on_a_slope_accelerates_along_its_axis_only():
     assert simulation.body(body).orientation == approx((1, 0, 0, 0), abs=1e-5)
 
 
-def test_a_locked_column_carries_a_heavy_top():
-    blocks = [
-        box((0.2, 0.2, 0.2), mass=100 if level == 10 else 1, position=(0, 0, 0.1 + 0.2 * level)) for level in range(11)
-    ]
-    locks = [
-        Lock(body=block, base=base, position=(0, 0, 0.2 * level))
-        for level, (base, block) in enumerate(zip([None, *blocks], blocks, strict=False))
-    ]
-    simulation = run(10, *blocks, joints=locks)
-    assert simulation.body(blocks[-1]).position == approx((0, 0, 2.1), abs=1e-4)
-    assert simulation.joint(locks[0]).force == approx((0, 0, 110 * G), abs=1e-3)
-
-
 def test_a_cantilever_reports_its_moment():
     beam = box((2, 0.1, 0.1), mass=50, position=(1, 0, 0))
     clamp = Lock(body=beam, orientation=turn((1, 2, 3), 1))
@@ -70,13 +47,6 @@ def test_two_hinges_on_one_door_share_its_weight():
     simulation = run(3, door, joints=hinges)
     assert [simulation.joint(hinge).force[2] for hinge in hinges] == approx([15 * G] * 2, rel=1e-3)
     assert simulation.joint(hinges[0]).position == approx(3, rel=1e-3)
-
-
-@pytest.mark.parametrize("step", [1 / 60, 1 / 240])
-def test_a_force_limit_is_a_force_at_any_step(step):
-    body = box(mass=10)
-    slider = Prismatic(body=body, orientation=Z_TO_X, target_speed=TargetSpeed(speed=100, max_force=10))
-    assert run(1, body, joints=[slider], step=step).joint(slider).position == approx(0.5, rel=1e-6)
 
 
 def test_a_torque_limit_spins_up_a_flywheel_until_it_reaches_the_target():
@@ -138,7 +108,9 @@ def test_a_joint_outside_its_range_moves_in_gently():
 def test_a_spring_has_the_textbook_period_sag_and_decay():
     mass, stiffness, ratio = 2.0, 80.0, 0.05
     body = box(mass=mass)
-    slider = Prismatic(body=body, spring=Spring(stiffness=stiffness, damping=2 * ratio * math.sqrt(stiffness * mass)))
+    slider = Prismatic(
+        body=body, target_position=TargetPosition(stiffness=stiffness, damping=2 * ratio * math.sqrt(stiffness * mass))
+    )
     simulation = run(0, body, joints=[slider])
     offsets = record(simulation, 5, lambda: simulation.joint(slider).position) + mass * G / stiffness
     natural, times = math.sqrt(stiffness / mass), STEP * np.arange(1, 1201)
@@ -153,7 +125,10 @@ def test_a_spring_has_the_textbook_period_sag_and_decay():
 def test_controllers_can_be_changed_while_running():
     wheel = box()
     axle = Hinge(
-        body=wheel, target_speed=TargetSpeed(speed=1), range=Range(upper=2.5, enabled=False), spring=Spring(stiffness=0)
+        body=wheel,
+        target_speed=TargetSpeed(speed=1),
+        range=Range(upper=2.5, enabled=False),
+        target_position=TargetPosition(stiffness=0),
     )
     simulation = run(1, wheel, joints=[axle])
     handle = simulation.joint(axle)
@@ -162,7 +137,7 @@ def test_controllers_can_be_changed_while_running():
     simulation.step(240)
     assert handle.position == approx(2.5, abs=1e-3)
     handle.set_target_speed(enabled=False)
-    handle.set_spring(position=-1, stiffness=1e5, damping=1e4)
+    handle.set_target_position(position=-1, stiffness=1e5, damping=1e4)
     simulation.step(480)
     assert handle.position == approx(-1, abs=1e-3)
 

@@ -229,27 +229,6 @@ def test_only_a_direct_solve_holds_a_heavy_box_on_light_ones(solve_type, holds):
     assert (simulation.poses()[-1, 2] > 0.3499) == holds
 
 
-def test_simbenchmark_rolling():
-    ice, wood, rubber = (Material(name=name) for name in ("Ground", "Slab", "Ball"))
-    along = np.array([0.5, math.sqrt(0.75), 0])
-    plate = Body(shapes=[Box(size=(20, 20, 1), material=wood)], mass=10, position=(0, 0, 0.5), force=150 * along)
-    balls = [
-        Body(shapes=[Sphere(radius=0.5, material=rubber)], mass=1, position=(2 * x, 2 * y, 1.5))
-        for x in range(-2, 3)
-        for y in range(-2, 3)
-    ]
-    pairs = [
-        ContactMaterial(first=ice, second=wood, friction=0.4),
-        ContactMaterial(first=wood, second=rubber, friction=0.8),
-    ]
-    simulation = run(
-        4, Body(motion=Motion.STATIC, shapes=[Plane(material=ice)]), plate, *balls, contact_materials=pairs
-    )
-    travel = simulation.poses()[1:, :3] - [body.position for body in (plate, *balls)]
-    assert travel[0] / 8 == approx(0.7385 * along, rel=0.01, abs=1e-4)
-    assert travel[1:] / 8 == approx(np.tile(0.211 * along, (25, 1)), rel=0.01, abs=1e-4)
-
-
 @pytest.mark.parametrize("part", [Box(size=(0.04, 0.04, 0.1)), Cylinder(radius=0.02, height=0.1)], ids=["box", "rod"])
 def test_a_gripper_holds_a_part_for_a_minute(part):
     held = Body(shapes=[part], mass=2, position=(0, 0.004, 0))

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import extension
 import window
-from environments import ROOT, blender_environment, environment, run
+from environments import ROOT, blender_environment, environment, run, run_together
 
 _OUTPUT = ROOT / "out"
-_SMOKE_TESTS = ("blender_tests/test_rigging.py", "blender_tests/test_bake.py")
+_SUITES = [["tests"], ["blender_tests"]]
+_SMOKE_TESTS = ["blender_tests/test_rigging.py", "blender_tests/test_bake.py"]
 
 
 def demo(_: argparse.Namespace) -> None:
@@ -25,10 +26,15 @@ def demo(_: argparse.Namespace) -> None:
 
 def test(options: argparse.Namespace) -> None:
     """run the tests on Blender 4.5 and 5.2, and a smoke test on the newest"""
-    suites = {"4.5": ("tests", "blender_tests"), "5.2": ("tests", "blender_tests"), "newest": _SMOKE_TESTS}
+    suites = {"4.5": _SUITES, "5.2": _SUITES, "newest": [_SMOKE_TESTS]}
     for version in [options.blender] if options.blender else suites:
         print(f"Testing on Blender {version}.", flush=True)
-        run(blender_environment(f"blender-{version}"), "-m", "pytest", "--quiet", *(options.pytest or suites[version]))
+        python = blender_environment(f"blender-{version}")
+        # The solver's tests run without bpy, which can hang at exit in a process that they have shared.
+        run_together(
+            [python, "-m", "pytest", "--quiet", *paths]
+            for paths in ([options.pytest] if options.pytest else suites[version])
+        )
 
 
 def lint(_: argparse.Namespace) -> None:
@@ -57,6 +63,11 @@ def bench(options: argparse.Namespace) -> None:
     run(blender_environment(), ROOT / "benchmarks" / "run.py", *options.names)
 
 
+def validate(_: argparse.Namespace) -> None:
+    """run the validation cases, and rewrite the table in docs/validation.md"""
+    run(blender_environment(), ROOT / "benchmarks" / "validate.py")
+
+
 def gui(options: argparse.Namespace) -> None:
     """click through the add-on in a real window, and save screenshots into out/gui/"""
     window.click_through(blender_environment(), options.blender, options.chroot, _OUTPUT / "gui")
@@ -67,7 +78,7 @@ def main() -> None:
     commands = parser.add_subparsers(required=True)
     parsers = {
         command: commands.add_parser(command.__name__, help=command.__doc__)
-        for command in (demo, test, lint, build, bench, gui)
+        for command in (demo, test, lint, build, bench, validate, gui)
     }
     for command, subparser in parsers.items():
         subparser.set_defaults(command=command)

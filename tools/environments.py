@@ -6,7 +6,8 @@ import os
 import shutil
 import subprocess
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
@@ -20,6 +21,21 @@ def run(*command: object, cwd: Path = ROOT, env: dict[str, str] | None = None) -
     words = [str(word) for word in command]
     if status := subprocess.call(words, cwd=cwd, env=os.environ | (env or {})):
         sys.exit(f"Failed with status {status}: {' '.join(words)}")
+
+
+def run_together(commands: Iterable[Sequence[object]]) -> None:
+    """Each one's output is shown when it ends."""
+
+    def finish(command: Sequence[object]) -> int:
+        words = [str(word) for word in command]
+        result = subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
+        sys.stdout.buffer.write(result.stdout)
+        print(f"Failed with status {result.returncode}: {' '.join(words)}" if result.returncode else "", flush=True)
+        return result.returncode
+
+    with ThreadPoolExecutor() as pool:
+        if any(list(pool.map(finish, commands))):
+            sys.exit(1)
 
 
 def venv_python(folder: Path) -> Path:

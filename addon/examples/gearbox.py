@@ -10,9 +10,10 @@ import bmesh
 import bpy
 from mathutils import Matrix
 
+from ..joining import add_joint
 from ..materials import add_contact_material
 from ..properties import joint_settings, material_settings
-from ..rigging import add_body, add_joint
+from ..rigging import add_body
 from .workshop import Example, Workshop, add_box, add_rod
 
 _MODULE, _WIDTH, _BACKLASH = 0.01, 0.04, 0.001
@@ -91,9 +92,9 @@ def _build(shop: Workshop) -> None:
     )
     weight = partial(add_rod, start=(0, -0.28, 0.13), end=(0, -0.28, 0.33), radius=0.09, segments=32)
     _add_part(shop, shaft, "Weight", shop.mesh("Weight", red, weight, smooth=True))
-    motor = joint_settings(hinges[0]).target_speed
-    motor.enabled, motor.use_limit, motor.max_torque = True, True, 60
-    shop.key(motor, "angular_speed", {0: 0, 1: math.tau})
+    motor = joint_settings(hinges[0]).turn.target_speed
+    motor.enabled, motor.use_limit, motor.max_force = True, True, 60
+    shop.key(motor, "speed", {0: 0, 1: math.tau})
     shop.light_and_frame(eye=(-0.55, -1.9, 1.05), target=(0.36, 0, 0.38), focal_length=50)
 
 

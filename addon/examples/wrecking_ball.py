@@ -7,8 +7,9 @@ from typing import Any
 
 import bpy
 
+from ..joining import add_joint
 from ..properties import joint_settings
-from ..rigging import add_body, add_joint
+from ..rigging import add_body
 from .workshop import Example, Workshop, add_ball, add_box, add_chain_link, add_rod
 
 _MAST_HEIGHT, _REACH = 6.4, 6.0
@@ -52,9 +53,9 @@ def _build_crane(shop: Workshop) -> bpy.types.Object:
         shop.point((_REACH + 2.3, 0.5, 0.7)),
         shop.point((_REACH / 2 - 1, 0, 0.35)),
     )
-    motor = joint_settings(add_joint("HINGE", jib, mast, name="Slew")).target_speed
-    motor.enabled, motor.use_limit, motor.max_torque = True, True, 150_000
-    shop.key(motor, "angular_speed", {0: 0, 1.5: 0.55, 3: 0.55, 4.5: 0})
+    motor = joint_settings(add_joint("HINGE", jib, mast, name="Slew")).turn.target_speed
+    motor.enabled, motor.use_limit, motor.max_force = True, True, 150_000
+    shop.key(motor, "speed", {0: 0, 1.5: 0.55, 3: 0.55, 4.5: 0})
     return jib
 
 

@@ -4,11 +4,12 @@ from typing import Any
 
 import bpy
 
+from . import controllers
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
 from .fields import collection, flag, integer, number, pointer
 from .groups import DrawbarDisabledPair, DrawbarGroupMembership
-from .joint import DrawbarJoint, DrawbarRange, DrawbarSpring, DrawbarTargetSpeed
+from .joint import DrawbarJoint
 from .material import DrawbarContactMaterial, DrawbarMaterial
 from .shape import DrawbarGenerated, DrawbarShape
 from .solver import DrawbarSolver
@@ -70,9 +71,7 @@ CLASSES = (
     DrawbarGenerated,
     DrawbarShape,
     DrawbarBody,
-    DrawbarRange,
-    DrawbarTargetSpeed,
-    DrawbarSpring,
+    *controllers.CLASSES,
     DrawbarJoint,
     DrawbarObjectBake,
     DrawbarSceneBake,

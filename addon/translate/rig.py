@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver import Body, Model, Problem, Simulation
+from ...solver import Body, Joint, Model, Problem, Simulation
 from ..groups import Memberships
 from ..sampling import Source
 from ..timeline import Timeline
@@ -53,6 +53,7 @@ class Rig:
     parts: dict[bpy.types.Object, list[bpy.types.Object]]
     memberships: Memberships
     bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
+    joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
     # What is read from the simulation on every frame, by name.

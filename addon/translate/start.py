@@ -13,7 +13,7 @@ from mathutils import Matrix, Vector
 
 from ..animation import live_curves
 from ..parts import GEOMETRY_TYPES, used_parts
-from ..properties import body_settings, is_body
+from ..properties import body_settings, is_body, is_joint, joint_settings
 from ..sampling import GEOMETRY, Source, sampler, start_matrices
 from ..timeline import time_stretch
 from .rig import Rig
@@ -88,6 +88,11 @@ def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     return [source for source in dict.fromkeys(sources) if source is not None]
 
 
+def _joint_frames(rig: Rig) -> list[bpy.types.Object]:
+    joints = map(joint_settings, filter(is_joint, rig.objects))
+    return [frame for joint in joints for frame in (joint.base_frame, joint.path) if frame]
+
+
 def _warn_of_missed_geometry(
     rig: Rig, start: Start, modified: list[bpy.types.Object], evaluate: Callable[[float], bpy.types.Depsgraph]
 ) -> None:
@@ -129,7 +134,9 @@ def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object
 
 def read_start(rig: Rig) -> Start:
     sources = _shape_sources(rig)
-    start = Start(start_matrices(rig.scene, rig.blocks, [*rig.objects, *rig.fields, *sources]), {}, {}, {})
+    start = Start(
+        start_matrices(rig.scene, rig.blocks, [*rig.objects, *rig.fields, *sources, *_joint_frames(rig)]), {}, {}, {}
+    )
     plain = {obj: _plain_mesh(obj) for obj in sources if obj.type in GEOMETRY_TYPES}
     shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}
     start.meshes = {obj: shared[mesh] for obj, mesh in plain.items() if mesh}

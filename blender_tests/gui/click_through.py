@@ -94,12 +94,12 @@ def join_and_key_a_motor():
     yield from desk.click(x + desk.region("PROPERTIES").width // 2, y)
     yield from press("H", "h")
     yield from until(lambda: bpy.context.object.drawbar.joint.enabled, 5)
-    motor = bpy.context.object.drawbar.joint.target_speed
+    motor = bpy.context.object.drawbar.joint.turn.target_speed
     motor.enabled = motor.use_limit = True
-    motor.max_torque = 200_000
+    motor.max_force = 200_000
     for frame, speed in ((1, 0), (30, 2)):
-        motor.angular_speed = speed
-        motor.keyframe_insert("angular_speed", frame=frame)
+        motor.speed = speed
+        motor.keyframe_insert("speed", frame=frame)
     bpy.context.scene.frame_set(44)
     yield from until(lambda: bpy.data.objects["Cube"].matrix_world.translation.xy.length > 0.2)
     yield from screenshot("joint")

@@ -80,6 +80,14 @@ class Detector:
             self.contacts, touching, len(touching), self.points, self.rules, self._scratch
         )
 
+    def change_exclusion(self, key: int, change: int) -> None:
+        exclusions = self._pairing.exclusions
+        exclusions["reasons"][np.searchsorted(exclusions["key"], key)] += change
+        self.colliders["padded_lower"] = np.inf  # has the pairs found anew
+
+    def lasting_arrays(self) -> tuple[Any, ...]:
+        return self.colliders, self._pairing.exclusions
+
     def finish_substep(self) -> None:
         if self._can_bounce:
             arm_rebounds(self.contacts, self.touching, self.touching_count, self.points)

@@ -6,18 +6,25 @@ import math
 from typing import NamedTuple
 
 from ..dynamics.state import Rigid
-from ..jit import Array, helper
+from ..jit import Array, Record, helper
 from .records import CONCAVE_PAIR, CONVEX_PAIR, MAX_PATCHES, MESH, MESH_PAIR, PLANE, Collider, Contact, ContactRule
 
 # A shape's contact offset unless it is given, as a share of the pair's size.
 AUTOMATIC_OFFSET = 0.01
 
 
+class Exclusion(Record):
+    """Sorted by the key, which is  low body · body count + high body."""
+
+    key: int
+    reasons: int
+
+
 class Pairing(NamedTuple):
-    # Row-major over filter classes, and sorted keys of the form low body · body count + high body.
+    # Row-major over filter classes.
     classes_collide: Array[bool]
     class_count: int
-    excluded_bodies: Array[int]
+    exclusions: Array[Exclusion]
     # Row-major over material classes.
     rule_numbers: Array[int]
     material_count: int
@@ -37,12 +44,12 @@ def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing
     if not pairing.classes_collide[a.filter_class * pairing.class_count + b.filter_class]:
         return False
     key = min(a.body, b.body) * len(bodies) + max(a.body, b.body)
-    low, high = 0, len(pairing.excluded_bodies)
+    low, high = 0, len(pairing.exclusions)
     while low < high:
         middle = (low + high) // 2
-        if pairing.excluded_bodies[middle] == key:
-            return False
-        if pairing.excluded_bodies[middle] < key:
+        if pairing.exclusions[middle].key == key:
+            return pairing.exclusions[middle].reasons == 0
+        if pairing.exclusions[middle].key < key:
             low = middle + 1
         else:
             high = middle

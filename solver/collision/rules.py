@@ -13,7 +13,7 @@ from ..jit import zeros
 from ..materials import ContactMaterial, FrictionFrame, FrictionModel, ReductionLevel, ReductionMode, SolveType
 from ..model import Model
 from ..shapes.base import Shape
-from .pairing import Pairing
+from .pairing import Exclusion, Pairing
 from .records import FIRST_BODY, MAX_POINTS_PER_PATCH, POINTS_PER_PATCH, SECOND_BODY, ContactRule
 
 _POINTS_KEPT = {ReductionLevel.MINIMAL: 8, ReductionLevel.MODERATE: POINTS_PER_PATCH, ReductionLevel.AGGRESSIVE: 3}
@@ -81,7 +81,7 @@ def build_pairing(
     model: Model,
     colliders: Any,
     shapes: Sequence[Shape],
-    excluded_keys: set[int],
+    reasons_by_key: dict[int, int],
     index_of: Callable[[Body | None], int],
 ) -> Pairing:
     named = dict.fromkeys(side for material in model.contact_materials for side in (material.first, material.second))
@@ -96,5 +96,6 @@ def build_pairing(
         _fill_rule(rules[number], material, index_of)
         rules[number]["first_class"] = first
     collide: Any = _classes_collide(model, colliders, shapes)
-    excluded: Any = np.array(sorted(excluded_keys), np.int64)
+    excluded = zeros(Exclusion, len(reasons_by_key))
+    excluded[:] = sorted(reasons_by_key.items())
     return Pairing(collide.ravel(), len(collide), excluded, numbers.ravel(), len(numbers), rules)

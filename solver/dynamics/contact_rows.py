@@ -21,10 +21,12 @@ from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
 from .contact_springs import point_stiffness
 from .inertia import look_ahead
 from .rows import GRIP, GRIP_ACROSS, STOP, Block, Row, Rows
-from .state import AUTOMATIC, DIRECT, ITERATIVE, Clock, Rigid
+from .state import AUTOMATIC, DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 
 # A gap under this share of the pair's size counts as touching.
 _TOUCHING = 1e-3
+# In substeps of free fall.
+_STILL_SPEED = 2e-3
 
 
 class Sharing(NamedTuple):
@@ -117,6 +119,26 @@ def _write_point(
         twist.rows_from_stop, twist.friction, twist.is_sliding = 5, rule.twisting_resistance / size, True
 
 
+# A patch that slides at u and spins at ω shares one friction between the two (Contensou 1963). With
+# ρ = twisting resistance / μ  and  s = √(u² + ρ²ω²),  they get  u/s  and  ρω/s  of their limits.
+@helper
+def _share_with_twist(
+    system: Rows, row: int, point: ContactPoint, a: Rigid, b: Rigid, clock: Clock, size: float
+) -> None:
+    grip, across, twist = system.rows[row + 1], system.rows[row + 2], system.rows[row + 5]
+    limit, still = grip.friction * point.normal_force, _STILL_SPEED * REFERENCE_GRAVITY * clock.substep
+    if limit <= 0.0:
+        return
+    slip = b.last_velocity + cross(b.last_spin, point.arm_b) - a.last_velocity - cross(a.last_spin, point.arm_a)
+    sliding = length(cross(slip, point.normal))
+    rubbing = abs(dot(b.last_spin - a.last_spin, point.normal)) * twist.friction * size / grip.friction
+    if rubbing > still:
+        grip.viscosity += math.hypot(sliding, rubbing) / limit
+        across.viscosity += math.hypot(sliding, rubbing) / limit
+    if sliding > still:
+        twist.friction *= rubbing / math.hypot(sliding, rubbing)
+
+
 @kernel
 def write_contact_rows(
     bodies: Array[Rigid],
@@ -156,6 +178,11 @@ def write_contact_rows(
         for number in range(contact.point_count):
             point = points[contact.first_point + number]
             _write_point(system, block, number * rows_per_point(rule), contact, point, rule, sharing)
+            if rule.twisting_resistance > 0.0:
+                first = row + number * rows_per_point(rule)
+                _share_with_twist(
+                    system, first, point, bodies[contact.body_a], bodies[contact.body_b], clock, contact.size
+                )
         block_index, row, entry = block_index + 1, row + block.row_count, entry + 2 * block.row_count
 
 

@@ -14,7 +14,7 @@ from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .islands import Island
 from .ordering import Matrix
 from .row_laws import begin_rows, contact_give, is_bounded, linearise, pivot
-from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, row_rate
+from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
 from .state import REFERENCE_GRAVITY, SPLIT, Clock, Rigid
 from .strain import RINGING_SECONDS, motion_strain
 
@@ -269,6 +269,7 @@ def _keep_forces(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
         index = block.next_in_island
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
+            keep_history(row, clock)
             if row.law == OFF:
                 row.force = 0.0
             elif _is_grip(system, block, place):

@@ -29,6 +29,12 @@ class Feature(ABC):
     def state(self) -> Iterator[Any]:
         """The arrays that a snapshot must hold."""
 
+    def restored(self) -> None:  # noqa: B027
+        """Those arrays have just been overwritten from a snapshot."""
+
+    def begin_step(self) -> None:  # noqa: B027
+        """Once a step, before its substeps."""
+
     def write_loads(self) -> None:  # noqa: B027
         """Set the bodies' `outer_loads`, from their poses and last velocities."""
 
@@ -37,3 +43,7 @@ class Feature(ABC):
 
     def look_ahead(self) -> None:  # noqa: B027
         """Set the rows' `next_violation` from the bodies' next poses."""
+
+    def rejects_substep(self) -> bool:
+        """After a solve: whether the feature has changed by it, so that the substep must be solved again."""
+        return False

@@ -33,6 +33,7 @@ _CONTACT_GIVE = 1e-4
 # Rows are as hard in shorter substeps as in this one. Softer ones would bounce.
 _RIGID_SUBSTEP = 1 / 240
 _MAX_HARDENING = 1e3
+_MAX_SPRING_OVER_RIGID = 1e6
 # The share of a small violation that one substep removes.
 _CLOSING = 0.5
 # Violations beyond the slop are removed by drift, at no more than these speeds.
@@ -67,8 +68,9 @@ def linearise(row: Row, clock: Clock) -> None:
 # With violation g, rates u before and u⁺ after, substeps h⁻ and h, and kick k, the impulse is
 #   HOLD          λ = r (−β g/h − u⁺),   r = h²/(β ε)            ε: compliance, β: _CLOSING
 #   DRIVE, STOP   λ = λ⁻ + r (target − u⁺)                       elastic, so it does not creep
-#   SPRING        λ = −k [s (g + (h u⁺ − h⁻ u)/4) + c u⁺]        s: stiffness, c: damping
-# The spring is Newmark's average, which is stable at any stiffness and adds no damping.
+#   SPRING        λ = −k [s (g + (h u⁺ − h⁻ u)/4) + c (3 u⁺ + u⁻)/4]      s: stiffness, c: damping
+# The spring is Newmark's average, which is stable at any stiffness and adds no damping. The damper
+# takes the rate u⁻ from before u, which centres it without letting a stiff one ring.
 #   soft STOP     λ = −k [s g + (c + θ s h) u⁺],   θ = x / (1 + x),   x = s h² · mobility
 # A stop meets its spring between substeps, where that average would add energy. θ makes it exact
 # where the substep resolves it, and implicit where it does not.
@@ -83,10 +85,19 @@ def _begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
     slop = contact_give(island, block) if block.is_contact else SLOP * (1.0 if row.is_angular else block.size)
     violation = row.violation if row.law == HOLD else 0.0
     if row.law == SPRING:
-        row.rigidity = (0.25 * row.stiffness * clock.substep + row.damping) * clock.kick
-        stretch = row.violation - 0.25 * clock.last_substep * (last_rate - row.curvature)
-        row.preload = -row.stiffness * stretch * clock.kick
-    elif row.law == STOP and 0.0 < row.stiffness * clock.substep * clock.kick < row.rigidity and row.speed == 0.0:
+        past = 0.25 if row.has_history else 0.0
+        rigidity = (0.25 * row.stiffness * clock.substep + (1.0 - past) * row.damping) * clock.kick
+        stretch = row.violation - 0.25 * clock.last_substep * (last_rate - row.curvature - row.speed)
+        force = row.stiffness * stretch + past * row.damping * (row.earlier_rate - row.curvature - row.speed)
+        share = min(1.0, _MAX_SPRING_OVER_RIGID * row.rigidity / rigidity)
+        row.rigidity, row.preload = share * rigidity, -share * force * clock.kick
+    elif (
+        row.law == STOP
+        and 0.0
+        < row.stiffness * clock.substep * clock.kick
+        < row.rigidity * (1.0 if block.is_contact else _MAX_HARDENING)
+        and row.speed == 0.0
+    ):
         sharpness = row.stiffness * clock.substep * clock.substep * row.mobility
         row.rigidity = sharpness / (1.0 + sharpness) * row.stiffness * clock.substep * clock.kick
         row.rigidity += row.damping * clock.kick if row.violation < slop else 0.0
@@ -128,7 +139,8 @@ def begin_rows(bodies: Array[Rigid], system: Rows, block: Block, island: Island,
             if not block.is_contact:
                 row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
             if row.law == STOP and row.stiffness > 0.0:  # a contact's points all push at once
-                row.mobility = row_mobility(bodies, system, block, place) * (block.row_count / 3.0)
+                together = block.row_count / 3.0 if block.is_contact else 1.0
+                row.mobility = row_mobility(bodies, system, block, place) * together
             _begin_row(row, block, island, clock)
             needs_recovery |= row.recovery != 0.0
     return needs_recovery

@@ -5,12 +5,9 @@ from __future__ import annotations
 from collections.abc import Sequence
 from typing import Any
 
-import numpy as np
-
 from ..jit import grown, zeros
 from ..math.vectors import Vec6
 from .rows import Block, Row, Rows, Slot
-from .state import DIRECT
 
 
 class RowStore:
@@ -24,14 +21,14 @@ class RowStore:
             *(grown(array, used + more) for array, used, more in zip(self.system, self.lasting, extra, strict=True))
         )
 
-    def add_block(self, bodies: Sequence[int], angular: Sequence[bool], size: float) -> int:
+    def add_block(self, bodies: Sequence[int], angular: Sequence[bool], size: float, solve_type: int) -> int:
         """Reserve a row for each item of `angular`, which says whether it measures an angle."""
         index, slot, row, entry = self.lasting
         self._reserve((1, len(bodies), len(angular), len(bodies) * len(angular)))
         block: Any = self.system.blocks[index]
         block["first_row"], block["row_count"] = row, len(angular)
         block["first_slot"], block["slot_count"] = slot, len(bodies)
-        block["first_entry"], block["size"], block["solve_type"] = entry, size, DIRECT
+        block["first_entry"], block["size"], block["solve_type"] = entry, size, solve_type
         self.system.slots["body"][slot : slot + len(bodies)] = bodies
         self.system.rows["is_angular"][row : row + len(angular)] = angular
         self.lasting = (index + 1, slot + len(bodies), row + len(angular), entry + len(bodies) * len(angular))
@@ -51,14 +48,3 @@ class RowStore:
     def lasting_arrays(self) -> list[Any]:
         arrays: tuple[Any, ...] = self.system
         return [array[:used] for array, used in zip(arrays, self.lasting, strict=True)]
-
-    def wrench(self, block_index: int, slot: int) -> np.ndarray:
-        """A block's force on one of its bodies, and its torque about the end of that body's arm."""
-        block: Any = self.system.blocks[block_index]
-        forces = self.system.rows["force"][block["first_row"] :][: block["row_count"]]
-        entries = self.system.jacobian["lanes"][block["first_entry"] + slot :: block["slot_count"]][
-            : block["row_count"]
-        ]
-        wrench: np.ndarray = forces @ entries
-        wrench[3:] -= np.cross(self.system.slots["arm"][block["first_slot"] + slot], wrench[:3])
-        return wrench

@@ -12,11 +12,12 @@ from typing import NamedTuple
 from ..jit import Array, Record, helper
 from ..math.vectors import Vec3, Vec6, dot
 from .inertia import mobility
-from .state import Rigid
+from .state import Clock, Rigid
 
-# HOLD keeps the violation at zero, DRIVE makes it change at `speed`, and SPRING pulls it towards
-# zero. STOP keeps it from going negative, softly if it has a stiffness. GRIP and GRIP_ACROSS are a
-# pair, the friction of an earlier STOP: their limit is  friction · its force + min_force,  up to max_force.
+# HOLD keeps the violation at zero, and DRIVE makes it change at `speed`. SPRING pulls it towards zero,
+# and damps it towards that speed. STOP keeps it from going negative, softly if it has a stiffness.
+# GRIP and GRIP_ACROSS are the friction of an earlier STOP, up to  friction · its force + min_force,
+# and never over max_force.
 OFF, HOLD, STOP, DRIVE, SPRING, GRIP, GRIP_ACROSS = range(7)
 AT_LOWER, FREE, AT_UPPER = -1, 0, 1
 # A violation under this share of its block's size, or this angle, counts as small.
@@ -54,6 +55,9 @@ class Row(Record):
     coupling: float
     offset: float
     last_rate: float
+    # The rate of the substep before that, if the row was on.
+    earlier_rate: float
+    has_history: bool
     rate: float
     impulse: float
     swept_impulse: float
@@ -92,6 +96,11 @@ class Rows(NamedTuple):
 @helper
 def friction_rows(system: Rows, grip: int) -> tuple[Row, Row, Row]:
     return system.rows[grip - system.rows[grip].rows_from_stop], system.rows[grip], system.rows[grip + 1]
+
+
+@helper
+def keep_history(row: Row, clock: Clock) -> None:
+    row.earlier_rate, row.has_history = row.last_rate, row.law != OFF and clock.last_substep > 0.0
 
 
 @helper

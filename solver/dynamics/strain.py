@@ -34,7 +34,7 @@ def _work_of_joints(system: Rows, island: Island) -> float:
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
             if row.law == HOLD:
-                work += 0.5 * row.impulse * (row.last_rate + row.rate)
+                work += 0.5 * row.impulse * (row.last_rate + row.rate - 2.0 * row.speed)
     return work
 
 

@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import math
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -51,15 +52,17 @@ class World:
         self.clock["gravity"], self.pace["substeps"] = model.gravity, 1
         for name in _CLOCK_SETTINGS:
             self.clock[name] = getattr(model.settings, name)
+        # What is left uncorrected must fall as fast as the step's own error, or a finer step would gain nothing.
+        self.clock["position_tolerance"] *= min(1.0, max(model.step / Model.step, 1e-2)) ** 3
         # Substeps are halved and doubled.
         self._max_substeps = 1 << (int(model.settings.max_substeps).bit_length() - 1)
         self._clock, self._pace = self.clock[0], self.pace[0]
         self.rows = RowStore()
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
-        self._excluded_keys: set[int] = set()
+        self._exclusions: Counter[int] = Counter()
         self.features = [feature(model, self) for feature in features]
         colliders, geometry, self.collider_shapes = build_colliders(model, self.bodies)
-        pairing = build_pairing(model, colliders, self.collider_shapes, self._excluded_keys, self.index_of)
+        pairing = build_pairing(model, colliders, self.collider_shapes, self._exclusions, self.index_of)
         self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model))
         refinements = model.settings.max_position_iterations
         self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features, refinements)
@@ -68,25 +71,35 @@ class World:
         """None stands for the world."""
         return self._index_of[body]
 
-    def add_block(self, bodies: Sequence[int], angular: Sequence[bool]) -> int:
+    def add_block(self, bodies: Sequence[int], angular: Sequence[bool], solve_type: int) -> int:
         """For features, while they are built: rows that join these bodies."""
         self.bodies["is_jointed"][list(bodies)] = True
         radii = [self.bodies["radius"][body] for body in bodies if self.bodies["may_be_dynamic"][body]]
-        return self.rows.add_block(bodies, angular, max(radii, default=1.0))
+        return self.rows.add_block(bodies, angular, max(radii, default=1.0), solve_type)
 
-    def exclude_pair(self, a: int, b: int) -> None:
-        """For features, while they are built: keep two bodies from colliding."""
-        self._excluded_keys.add(int(min(a, b) * len(self.bodies) + max(a, b)))
+    def _pair_key(self, a: int, b: int) -> int:
+        return min(a, b) * len(self.bodies) + max(a, b)
+
+    def exclude_pair(self, a: int, b: int, *, is_active: bool) -> None:
+        """For features, while they are built: a reason for two bodies not to collide."""
+        self._exclusions[self._pair_key(a, b)] += bool(is_active)
+
+    def switch_exclusion(self, a: int, b: int, *, is_active: bool) -> None:
+        self.detector.change_exclusion(self._pair_key(a, b), 1 if is_active else -1)
 
     def step(self) -> None:
         pace = self._pace
         substeps = left = int(pace["substeps"])
         worst_strain = 0.0
+        for feature in self.features:
+            feature.begin_step()
         while left:
             strain = self._try_substep(substeps, left)
             if strain > 1.0 and substeps < self._max_substeps:
                 factor = min(2 ** math.ceil(math.log2(min(strain, self._max_substeps))), self._max_substeps // substeps)
                 substeps, left, worst_strain = substeps * factor, left * factor, strain
+                continue
+            if self._is_rejected():
                 continue
             self._accept_substep()
             left -= 1
@@ -113,6 +126,12 @@ class World:
             feature.write_rows()
         return max(strain, self.solvers.solve())
 
+    def _is_rejected(self) -> bool:
+        for feature in self.features:  # noqa: SIM110 (a generator would cost more than the calls)
+            if feature.rejects_substep():
+                return True
+        return False
+
     def _accept_substep(self) -> None:
         self.solvers.accept()
         failed = move_bodies(self.bodies, self.clock)
@@ -128,4 +147,11 @@ class World:
     def fixed_state(self) -> list[Any]:
         """Views of all state whose size the model fixes. The rest is the detector's contacts and points."""
         features = [array for feature in self.features for array in feature.state()]
-        return [self.bodies, self.clock, self.pace, self.detector.colliders, *self.rows.lasting_arrays(), *features]
+        return [
+            self.bodies,
+            self.clock,
+            self.pace,
+            *self.detector.lasting_arrays(),
+            *self.rows.lasting_arrays(),
+            *features,
+        ]

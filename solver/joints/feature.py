@@ -1,57 +1,75 @@
-"""Builds a model's joints into a world."""
+"""A model's joints in a world."""
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterator
-from dataclasses import fields
 from typing import Any
-
-import numpy as np
 
 from ..dynamics.feature import Feature
 from ..dynamics.world import World
 from ..jit import zeros
-from ..math import poses
 from ..model import Model
-from .kernels import write_joint_rows
-from .records import CONTROLLER_ROWS, TURNS, JointRecord
+from .builder import JointBuilder
+from .kernels import begin_joint_step, seat_on_paths, write_joint_rows
+from .readings import break_joints, read_joints
+from .records import TARGET_POSITION, JointReading
 
 
 class Joints(Feature):
-    kernels = (write_joint_rows,)
+    kernels = (write_joint_rows, begin_joint_step, seat_on_paths, break_joints, read_joints)
 
     @staticmethod
     def is_used_by(model: Model) -> bool:
         return bool(model.joints)
 
     def __init__(self, model: Model, world: World) -> None:
-        self.world = world
+        builder = JointBuilder(model, world)
+        self.world, self.arrays, self.declared = world, builder.arrays(), builder.declared
         self.index_of = {joint: index for index, joint in enumerate(model.joints)}
-        self.records = zeros(JointRecord, len(model.joints))
-        sides = np.array([(world.index_of(joint.base), world.index_of(joint.body)) for joint in model.joints])
-        for record, joint, (base, body) in zip(self.records, model.joints, sides, strict=True):
-            record["held_translations"], record["held_rotations"] = joint._held
-            record["free_axis"] = joint._free_axis
-            record["range_lower"], record["range_upper"] = -np.inf, np.inf
-            controllers = {name: controller for name, controller in joint._controllers().items() if controller}
-            for name, controller in controllers.items():
-                for setting in fields(controller):
-                    record[f"{name}_{setting.name}"] = getattr(controller, setting.name)
-            angular = [False] * joint._held[0] + [True] * joint._held[1]
-            angular += [joint._free_axis == TURNS] * (CONTROLLER_ROWS if controllers else 0)
-            record["block"] = world.add_block((base, body), angular)
-            if not joint.collide:
-                world.exclude_pair(base, body)
-        frames = poses.pose([joint.position for joint in model.joints], [joint.orientation for joint in model.joints])
-        for side, bodies in zip("ab", world.bodies[sides.T], strict=True):
-            local = poses.compose(poses.invert(poses.pose(bodies["position"], bodies["orientation"])), frames)
-            self.records[f"anchor_{side}"], self.records[f"frame_{side}"] = local[:, :3], local[:, 3:]
+        self.axis_names = [list(joint._axes()) for joint in model.joints]
+        self.has_targets = bool((self.arrays.controllers["kind"] == TARGET_POSITION).any())
+        self._can_break = any(min(joint.break_force, joint.break_torque) < math.inf for joint in model.joints)
+        self._kept_apart = [
+            None if joint.collide else (world.index_of(joint.base), world.index_of(joint.body))
+            for joint in model.joints
+        ]
+        self.arrays.joints["is_acting"] = self.arrays.joints["enabled"]
+        for pair, joint in zip(self._kept_apart, model.joints, strict=True):
+            if pair:
+                world.exclude_pair(*pair, is_active=joint.enabled)
+        seat_on_paths(world.bodies, self.arrays, world.rows.system)
 
     def state(self) -> Iterator[Any]:
-        yield self.records
+        yield from self.arrays
+
+    def update_activity(self, index: int) -> None:
+        record: Any = self.arrays.joints[index]
+        is_acting = bool(record["enabled"] and not record["is_broken"])
+        if is_acting != record["is_acting"] and (pair := self._kept_apart[index]):
+            self.world.switch_exclusion(*pair, is_active=is_acting)
+        record["is_acting"] = is_acting
+
+    def read(self, first: int, count: int) -> Any:
+        readings = zeros(JointReading, count)
+        read_joints(self.world.bodies, self.arrays, self.world.rows.system, first, readings)
+        return readings
+
+    def begin_step(self) -> None:
+        if self.has_targets:
+            begin_joint_step(self.arrays, self.world.rows.system, self.world.step_length)
 
     def write_rows(self) -> None:
-        write_joint_rows(self.world.bodies, self.records, self.world.rows.system, self.world.clock, False)
+        write_joint_rows(self.world.bodies, self.arrays, self.world.rows.system, self.world.clock, False)
 
     def look_ahead(self) -> None:
-        write_joint_rows(self.world.bodies, self.records, self.world.rows.system, self.world.clock, True)
+        write_joint_rows(self.world.bodies, self.arrays, self.world.rows.system, self.world.clock, True)
+
+    def rejects_substep(self) -> bool:
+        broken = break_joints(self.arrays, self.world.rows.system, self.world.clock) if self._can_break else -1
+        if broken >= 0:
+            self.update_activity(broken)
+        return broken >= 0
+
+    def restored(self) -> None:
+        self.has_targets |= bool(self.arrays.joints["is_frame_moving"].any())

@@ -1,76 +1,159 @@
-"""Reads and steers a joint in a running simulation."""
+"""Reads and steers joints and couplings in a running simulation."""
 
 from __future__ import annotations
 
-from dataclasses import fields, replace
+import math
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
+from numpy.typing import ArrayLike
 
 from ..math import poses
-from ..problems import Checker
+from ..problems import Checker, ModelError, Problem
+from .builder import setting_names
 from .feature import Joints
-from .model import Joint
-from .records import TURNS
+from .model import Coupling, Joint, Path
+
+_SAME_AS = {"compliance": "stiffness", "stiffness": "compliance", "damping_time": "damping", "damping": "damping_time"}
 
 
-class JointHandle:
-    """Made by `Simulation.joint`. Speeds and forces are means over the last substep."""
+def _change(joints: Joints, owner: Joint | Coupling, axis: str, name: str, settings: dict[str, Any]) -> None:
+    check = Checker(owner.name)
+    check.require(
+        (owner, axis, name) in joints.declared, f"it has no {name}. Give it one in the model, disabled if need be."
+    )
+    check.raise_if_failed()
+    index, declared = joints.declared[owner, axis, name]
+    record: Any = joints.arrays.controllers[index]
+    names = setting_names(type(declared))
+    for setting in settings:
+        check.choice(f"a setting of its {name}", setting, names)
+    check.raise_if_failed()
+    settings = {_SAME_AS[setting]: None for setting in settings if setting in _SAME_AS} | settings
+    present = {setting: None if math.isnan(record[setting]) else record[setting] for setting in names}
+    replace(declared, **(present | settings))._check(check)
+    check.raise_if_failed()
+    for setting, value in settings.items():
+        record[setting] = math.nan if value is None else value
 
-    def __init__(self, joints: Joints, joint: Joint) -> None:
-        self._joint = joint
-        self._world = joints.world
-        self._record = joints.records[joints.index_of[joint]]
-        self._controllers = {name: controller for name, controller in joint._controllers().items() if controller}
+
+class AxisHandle:
+    """One free axis of a joint. Speeds and forces are means over the last substep.
+
+    Each `set_` method changes any of the fields of that controller, from the next step on.
+    """
+
+    def __init__(self, joints: Joints, joint: Joint, lane: int) -> None:
+        self._joints, self._joint, self._lane = joints, joint, lane
+        self._index = joints.index_of[joint]
+
+    def _read(self, name: str) -> Any:
+        return self._joints.read(self._index, 1)[name][0]
+
+    def _set(self, name: str, settings: dict[str, Any]) -> None:
+        axes = self._joints.axis_names[self._index]
+        _change(self._joints, self._joint, axes[self._lane] if axes else "", name, settings)
 
     @property
     def position(self) -> float:
-        """Along the free axis; zero for a joint without one."""
-        return float(self._record["position"])
+        return float(self._read("positions")[self._lane])
 
     @property
     def speed(self) -> float:
-        if not self._record["free_axis"]:
-            return 0.0
-        base, body = (self._world.bodies[self._world.index_of(side)] for side in (self._joint.base, self._joint.body))
-        axis = poses.rotate(poses.multiply(base["orientation"], self._record["frame_a"]), np.array([0.0, 0.0, 1.0]))
-        if self._record["free_axis"] == TURNS:
-            return float((body["last_spin"] - base["last_spin"]) @ axis)
-        arm = poses.rotate(body["orientation"], self._record["anchor_b"])
-        own = body["last_velocity"] + np.cross(body["last_spin"], arm)
-        carried = base["last_velocity"] + np.cross(base["last_spin"], body["position"] + arm - base["position"])
-        return float((own - carried) @ axis)
+        return float(self._read("speeds")[self._lane])
+
+    @property
+    def controller_force(self) -> float:
+        """What all its controllers together exert along it."""
+        return float(self._read("controller_forces")[self._lane])
+
+    def set_range(self, **settings: Any) -> None:
+        self._set("range", settings)
+
+    def set_target_speed(self, **settings: Any) -> None:
+        self._set("target_speed", settings)
+
+    def set_target_position(self, **settings: Any) -> None:
+        """The position is the one to reach by the end of the next step."""
+        self._set("target_position", settings)
+
+    def set_electric_motor(self, **settings: Any) -> None:
+        self._set("electric_motor", settings)
+
+    def set_friction(self, **settings: Any) -> None:
+        self._set("friction", settings)
+
+
+class JointHandle(AxisHandle):
+    """Made by `Simulation.joint`. It stands for the joint's first axis too, and reads zero there if it has none."""
+
+    def __init__(self, joints: Joints, joint: Joint) -> None:
+        super().__init__(joints, joint, 0)
+        self._record: Any = joints.arrays.joints[self._index]
+
+    def axis(self, name: str) -> AxisHandle:
+        """The names are turn and slide, and a ball joint's cone and twist if it has those limits."""
+        names = self._joints.axis_names[self._index]
+        if name not in names:
+            raise ModelError(
+                [Problem(self._joint.name, f"it has no axis {name!r}. It has {', '.join(names) or 'none'}.")]
+            )
+        return AxisHandle(self._joints, self._joint, names.index(name))
 
     @property
     def force(self) -> np.ndarray:
         """What the joint and its controllers exert on `body`, in the world."""
-        return self._world.rows.wrench(self._record["block"], slot=1)[:3]
+        return self._read("force")
 
     @property
     def torque(self) -> np.ndarray:
         """As `force`, about the joint's origin on `body`."""
-        return self._world.rows.wrench(self._record["block"], slot=1)[3:]
+        return self._read("torque")
 
-    def set_range(self, **settings: Any) -> None:
-        """Change any of the fields of the joint's `Range`, from the next step on."""
-        self._set("range", settings)
+    @property
+    def is_broken(self) -> bool:
+        return bool(self._record["is_broken"])
 
-    def set_target_speed(self, **settings: Any) -> None:
-        """Change any of the fields of the joint's `TargetSpeed`, from the next step on."""
-        self._set("target_speed", settings)
+    @property
+    def enabled(self) -> bool:
+        """Enabled again, a joint closes gently. A broken one stays broken."""
+        return bool(self._record["enabled"])
 
-    def set_spring(self, **settings: Any) -> None:
-        """Change any of the fields of the joint's `Spring`, from the next step on."""
-        self._set("spring", settings)
+    @enabled.setter
+    def enabled(self, enabled: bool) -> None:
+        self._record["enabled"] = enabled
+        self._joints.update_activity(self._index)
 
-    def _set(self, name: str, settings: dict[str, Any]) -> None:
-        check = Checker(self._joint.name)
-        check.require(name in self._controllers, f"it has no {name}. Give it one in the model, disabled if need be.")
+    def set_screw(self, **settings: Any) -> None:
+        _change(self._joints, self._joint, "", "screw", settings)
+
+    def set_base_frame(self, position: ArrayLike, orientation: ArrayLike) -> None:
+        """Move the base's frame of the joint here, in the base's own frame, by the end of the next step."""
+        check, world = Checker(self._joint.name), self._joints.world
+        check.require(not isinstance(self._joint, Path), "a path has no base frame. Move its base instead.")
+        check.pose(position, orientation)
         check.raise_if_failed()
-        declared = self._controllers[name]
-        present = {setting.name: self._record[f"{name}_{setting.name}"] for setting in fields(declared)}
-        changed = replace(declared, **(present | settings))
-        changed._check(check)
-        check.raise_if_failed()
-        for setting, value in settings.items():
-            self._record[f"{name}_{setting}"] = value
+        base = world.bodies[world.index_of(self._joint.base)]
+        frame = poses.compose(
+            poses.pose(base["origin_position"], base["origin_orientation"]), poses.pose(position, orientation)
+        )
+        self._record["next_anchor"], self._record["next_frame"] = frame[:3], frame[3:]
+        self._record["is_frame_moving"] = self._joints.has_targets = True
+
+
+class CouplingHandle:
+    """Made by `Simulation.coupling`."""
+
+    def __init__(self, joints: Joints, coupling: Coupling) -> None:
+        self._joints, self._coupling = joints, coupling
+
+    @property
+    def force(self) -> float:
+        """Along the follower's axis. The leader feels −ratio times as much."""
+        row = self._joints.arrays.controllers["row"][self._joints.declared[self._coupling, "", "coupling"][0]]
+        return float(self._joints.world.rows.system.rows["force"][row])
+
+    def set(self, **settings: Any) -> None:
+        """Change any of the coupling's numbers, or `enabled`, from the next step on."""
+        _change(self._joints, self._coupling, "", "coupling", settings)

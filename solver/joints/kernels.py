@@ -1,94 +1,203 @@
-"""Writes the rows of all joints."""
+"""Writes the rows of all joints and couplings."""
 
 from __future__ import annotations
 
 import math
 
-from ..dynamics.rows import DRIVE, HOLD, OFF, SLOP, SPRING, STOP, Block, Rows
+from ..dynamics.rows import HOLD, OFF, SPRING, Block, Rows
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..math.rotations import clamp
-from .parts import Part, Placement, locked_rotation, place, tilt, translation, twist
-from .records import LOWER_STOP_ROW, MOTOR_ROW, NO_AXIS, SPRING_ROW, TURNS, UPPER_STOP_ROW, JointRecord
+from ..math.rotations import compose, inverse, rotate, rotation_vector
+from ..math.vectors import ZERO6, Vec6, add_scaled, cross, dot, length
+from .laws import approach_speed, hold, set_controller, set_range, target_of
+from .parts import Placement, axis_part, held_part, place
+from .records import (
+    COUPLING,
+    RANGE,
+    ROD,
+    SCREW,
+    STRETCH,
+    TARGET_POSITION,
+    AxisRecord,
+    ControllerRecord,
+    JointArrays,
+    JointRecord,
+)
 
 
 @helper
-def _put(system: Rows, block: Block, index: int, part: Part, sign: float, zero: float, is_ahead: bool) -> None:
-    """Let a row measure  sign · (part − zero),  now or at the next poses."""
-    row = system.rows[block.first_row + index]
-    if is_ahead:
-        row.next_violation = sign * (part.value - zero)
-        return
-    row.violation = sign * (part.value - zero)
-    system.jacobian[block.first_entry + 2 * index] = part.jacobian_a * sign
-    system.jacobian[block.first_entry + 2 * index + 1] = part.jacobian_b * sign
+def _set_jacobian(system: Rows, block: Block, row: int, of_a: Vec6, of_b: Vec6) -> None:
+    entry = block.first_entry + 2 * (row - block.first_row)
+    system.jacobian[entry], system.jacobian[entry + 1] = of_a, of_b
 
 
 @helper
-def _measure(joint: JointRecord, sides: Placement, system: Rows, block: Block, is_ahead: bool) -> None:
-    held = joint.held_translations + joint.held_rotations
-    for index in range(held):
-        axis = index - joint.held_translations
-        if axis < 0:
-            part = translation(sides, index)
-        else:
-            part = locked_rotation(sides, axis) if joint.held_rotations == 3 else tilt(sides, axis)
-        _put(system, block, index, part, 1.0, 0.0, is_ahead)
-    if joint.free_axis == NO_AXIS:
-        return
-    part = twist(sides, joint.position) if joint.free_axis == TURNS else translation(sides, 2)
-    joint.position = part.value
-    if block.row_count > held:
-        _put(system, block, held + LOWER_STOP_ROW, part, 1.0, joint.range_lower, is_ahead)
-        _put(system, block, held + UPPER_STOP_ROW, part, -1.0, joint.range_upper, is_ahead)
-        _put(system, block, held + MOTOR_ROW, part, 1.0, 0.0, is_ahead)
-        _put(system, block, held + SPRING_ROW, part, 1.0, joint.spring_position, is_ahead)
+def _frame_motion(joint: JointRecord, base: Rigid, sides: Placement) -> Vec6:
+    """The motion of the base that would move the joint's frame as it moves on the base."""
+    spin = rotate(base.orientation, joint.frame_spin)
+    return Vec6(rotate(base.orientation, joint.frame_velocity) - cross(spin, sides.arm_a - sides.offset), spin)
 
 
 @helper
-def _set_controllers(joint: JointRecord, system: Rows, block: Block, first: int, clock: Clock) -> None:
-    lower, upper = system.rows[first + LOWER_STOP_ROW], system.rows[first + UPPER_STOP_ROW]
-    motor, spring = system.rows[first + MOTOR_ROW], system.rows[first + SPRING_ROW]
-    lower.law = STOP if joint.range_enabled and joint.range_lower > -math.inf else OFF
-    upper.law = STOP if joint.range_enabled and joint.range_upper < math.inf else OFF
-    lower.min_force = upper.min_force = 0.0
-    lower.max_force = upper.max_force = joint.range_max_force
+def _write_held(joint: JointRecord, base: Rigid, sides: Placement, system: Rows, block: Block) -> None:
+    index = block.first_row
+    for direction in range(6):
+        if joint.held >> direction & 1:
+            part, row = held_part(sides, joint.held, direction), system.rows[index]
+            _set_jacobian(system, block, index, part.jacobian_a, part.jacobian_b)
+            row.law = HOLD if row.stiffness == math.inf else SPRING if row.stiffness + row.damping > 0.0 else OFF
+            row.violation = part.value
+            row.speed = -dot(part.jacobian_a, _frame_motion(joint, base, sides)) if joint.is_frame_moving else 0.0
+            index += 1
 
-    motor.law = DRIVE if joint.target_speed_enabled else OFF
-    motor.min_force, motor.max_force = -joint.target_speed_max_force, joint.target_speed_max_force
-    motor.speed = joint.target_speed_speed
-    if joint.range_enabled and joint.range_max_force >= motor.max_force:
-        # The stops win, even against a motor of unlimited force. A limited one may lean on them.
-        lean = 0.0 if motor.max_force == math.inf else SLOP * (1.0 if motor.is_angular else block.size)
-        motor.speed = clamp(
-            motor.speed, -(lower.violation + lean) / clock.substep, (upper.violation + lean) / clock.substep
+
+@helper
+def _ratio(controller: ControllerRecord) -> float:
+    return controller.lead / math.tau if controller.kind == SCREW else controller.ratio
+
+
+@helper
+def _write_link(controller: ControllerRecord, arrays: JointArrays, system: Rows) -> None:
+    """A screw or a coupling: one axis less a multiple of another."""
+    own, leader = arrays.axes[controller.axis], arrays.axes[controller.leader]
+    block, row, ratio = system.blocks[controller.block], system.rows[controller.row], _ratio(controller)
+    row.violation = own.position - ratio * leader.position - controller.offset - controller.anchor
+    hold(row, controller)
+    if not (controller.enabled and arrays.joints[own.joint].is_acting and arrays.joints[leader.joint].is_acting):
+        row.law = OFF
+        controller.anchor += row.violation
+    for slot in range(block.slot_count):
+        body, entry = system.slots[block.first_slot + slot].body, ZERO6
+        for side in range(4):
+            axis = own if side < 2 else leader
+            if system.slots[system.blocks[arrays.joints[axis.joint].block].first_slot + (side & 1)].body == body:
+                entry = add_scaled(entry, 1.0 if side < 2 else -ratio, axis.jacobian_b if side & 1 else axis.jacobian_a)
+        system.jacobian[block.first_entry + (controller.row - block.first_row) * block.slot_count + slot] = entry
+
+
+@helper
+def _write_controller(
+    controller: ControllerRecord, axis: AxisRecord, joint: JointRecord, system: Rows, rate: float, clock: Clock
+) -> None:
+    block, row = system.blocks[joint.block], system.rows[controller.row]
+    _set_jacobian(system, block, controller.row, axis.jacobian_a, axis.jacobian_b)
+    row.law = OFF
+    if controller.kind == RANGE:
+        _set_jacobian(system, block, controller.row + 1, -axis.jacobian_a, -axis.jacobian_b)
+        upper = system.rows[controller.row + 1]
+        row.violation, upper.violation, upper.law = (
+            axis.position - controller.lower,
+            controller.upper - axis.position,
+            OFF,
         )
-        if min(lower.violation, upper.violation) < -2.0 * SLOP * (1.0 if motor.is_angular else block.size):
-            motor.law = OFF
+        if controller.enabled:
+            set_range(controller, axis, system, block, clock)
+    else:
+        row.violation = axis.position - target_of(controller, axis, clock)
+        if controller.enabled:
+            set_controller(controller, axis, system, block, joint.held, rate, clock)
+    axis.is_controlled |= controller.enabled and controller.kind != ROD
 
-    spring.law = SPRING if joint.spring_enabled and joint.spring_stiffness + joint.spring_damping > 0.0 else OFF
-    spring.min_force, spring.max_force = -joint.spring_max_force, joint.spring_max_force
-    spring.stiffness, spring.damping = joint.spring_stiffness, joint.spring_damping
+
+@helper
+def _write_joint(joint: JointRecord, arrays: JointArrays, a: Rigid, b: Rigid, system: Rows, clock: Clock) -> None:
+    block = system.blocks[joint.block]
+    sides = place(joint, arrays, a.position, a.orientation, b.position, b.orientation, clock.step_left)
+    system.slots[block.first_slot].arm, system.slots[block.first_slot + 1].arm = sides.arm_a, sides.arm_b
+    _write_held(joint, a, sides, system, block)
+    for index in range(joint.first_axis, joint.first_axis + joint.axis_count):
+        axis = arrays.axes[index]
+        axis.position, axis.jacobian_a, axis.jacobian_b = axis_part(sides, axis)
+        axis.least_speed, axis.most_speed, axis.stop_force = -math.inf, math.inf, math.inf
+        axis.is_controlled = axis.is_range_soft = False
+        if axis.kind == STRETCH:
+            system.slots[block.first_slot].arm = sides.arm_a - sides.offset
+    for index in range(joint.first_controller, joint.first_controller + joint.controller_count):
+        controller = arrays.controllers[index]
+        axis = arrays.axes[controller.axis]
+        if controller.kind == SCREW:
+            _write_link(controller, arrays, system)
+        else:
+            rate = dot(axis.jacobian_a, a.lookahead) + dot(axis.jacobian_b, b.lookahead)
+            _write_controller(controller, axis, joint, system, rate, clock)
+    for index in range(block.first_row, block.first_row + (0 if joint.is_acting else block.row_count)):
+        system.rows[index].law = OFF
+
+
+@helper
+def _look_ahead(joint: JointRecord, arrays: JointArrays, a: Rigid, b: Rigid, system: Rows, clock: Clock) -> None:
+    time_left, index = clock.step_left - clock.substep, system.blocks[joint.block].first_row
+    sides = place(joint, arrays, a.next_position, a.next_orientation, b.next_position, b.next_orientation, time_left)
+    for direction in range(6):
+        if joint.held >> direction & 1:
+            row = system.rows[index]
+            # The row's speed already stands for the frame's own motion.
+            row.next_violation = held_part(sides, joint.held, direction).value + row.speed * clock.substep
+            index += 1
+    for index in range(joint.first_axis, joint.first_axis + joint.axis_count):
+        arrays.axes[index].next_position = axis_part(sides, arrays.axes[index]).value
+
+
+@helper
+def _advance(controller: ControllerRecord, arrays: JointArrays, system: Rows) -> None:
+    row, axis = system.rows[controller.row], arrays.axes[controller.axis]
+    change = axis.next_position - axis.position
+    if controller.kind >= SCREW:
+        leader = arrays.axes[controller.leader]
+        change -= _ratio(controller) * (leader.next_position - leader.position)
+    elif controller.kind == RANGE:
+        system.rows[controller.row + 1].next_violation = system.rows[controller.row + 1].violation - change
+    row.next_violation = row.violation + change
 
 
 @kernel
-def write_joint_rows(
-    bodies: Array[Rigid], joints: Array[JointRecord], system: Rows, clock: Clock, only_ahead: bool
-) -> None:
-    for index in range(len(joints)):
-        joint = joints[index]
-        block = system.blocks[joint.block]
-        slot_a, slot_b = system.slots[block.first_slot], system.slots[block.first_slot + 1]
-        a, b = bodies[slot_a.body], bodies[slot_b.body]
+def write_joint_rows(bodies: Array[Rigid], arrays: JointArrays, system: Rows, clock: Clock, only_ahead: bool) -> None:
+    for index in range(len(arrays.joints)):
+        joint = arrays.joints[index]
+        first_slot = system.blocks[joint.block].first_slot
+        a, b = bodies[system.slots[first_slot].body], bodies[system.slots[first_slot + 1].body]
         if not only_ahead:
-            sides = place(joint, a.position, a.orientation, b.position, b.orientation)
-            _measure(joint, sides, system, block, False)
-            slot_a.arm, slot_b.arm = sides.arm_a, sides.arm_b
-            held = joint.held_translations + joint.held_rotations
-            for row_index in range(block.first_row, block.first_row + held):
-                row = system.rows[row_index]
-                row.law, row.min_force, row.max_force = HOLD, -math.inf, math.inf
-            if block.row_count > held:
-                _set_controllers(joint, system, block, block.first_row + held, clock)
-        sides = place(joint, a.next_position, a.next_orientation, b.next_position, b.next_orientation)
-        _measure(joint, sides, system, block, True)
+            _write_joint(joint, arrays, a, b, system, clock)
+        _look_ahead(joint, arrays, a, b, system, clock)
+    for index in range(len(arrays.controllers)):
+        controller = arrays.controllers[index]
+        if controller.kind == COUPLING and not only_ahead:
+            _write_link(controller, arrays, system)
+        _advance(controller, arrays, system)
+
+
+@kernel
+def begin_joint_step(arrays: JointArrays, system: Rows, step: float) -> None:
+    """Take the rates of servos' targets and of moving frames from how they have changed since the last step."""
+    for index in range(len(arrays.controllers)):
+        servo = arrays.controllers[index]
+        if servo.kind == TARGET_POSITION:
+            rate = servo.target_rate = (servo.position - servo.last_position) / step
+            # A rate that comes out of nowhere is a jump, to be approached like any distant target.
+            if abs(rate) > abs(servo.given_rate) + approach_speed(system.rows[servo.row]):
+                servo.target_rate = servo.given_rate if servo.given_rate * rate > 0.0 else 0.0
+            servo.last_position, servo.given_rate = servo.position, rate
+    for index in range(len(arrays.joints)):
+        joint = arrays.joints[index]
+        if joint.is_frame_moving:
+            joint.frame_velocity = (joint.next_anchor - joint.anchor_a) / step
+            joint.frame_spin = rotation_vector(compose(joint.next_frame, inverse(joint.frame_a))) / step
+            joint.anchor_a, joint.frame_a = joint.next_anchor, joint.next_frame
+            joint.is_frame_moving = length(joint.frame_velocity) + length(joint.frame_spin) > 0.0
+
+
+@kernel
+def seat_on_paths(bodies: Array[Rigid], arrays: JointArrays, system: Rows) -> None:
+    """Once, from the nearest node: let each path joint's position and turn be zero where it starts."""
+    for index in range(len(arrays.joints)):
+        joint = arrays.joints[index]
+        if joint.node_count == 0:
+            continue
+        first_slot, axis = system.blocks[joint.block].first_slot, arrays.axes[joint.first_axis]
+        a, b = bodies[system.slots[first_slot].body], bodies[system.slots[first_slot + 1].body]
+        sides = place(joint, arrays, a.position, a.orientation, b.position, b.orientation, 0.0)
+        axis.origin, joint.frame_b = sides.distance, compose(inverse(b.orientation), sides.frame_a)
+        if not joint.is_closed:
+            ends = arrays.controllers[joint.first_controller]
+            ends.lower -= axis.origin
+            ends.upper -= axis.origin

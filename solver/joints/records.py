@@ -1,37 +1,130 @@
-"""A joint as its kernels see it."""
+"""Joints as their kernels see them."""
 
 from __future__ import annotations
 
-from ..jit import Record
-from ..math.vectors import Quat, Vec3
+from typing import NamedTuple
 
-NO_AXIS, TURNS, SLIDES = range(3)
-# The rows of a joint's controllers follow its held rows, in this order.
-LOWER_STOP_ROW, UPPER_STOP_ROW, MOTOR_ROW, SPRING_ROW = range(4)
-CONTROLLER_ROWS = 4
+from ..jit import Array, Record
+from ..math.vectors import Quat, Vec3, Vec6
+
+# What an axis measures. The first two are angles.
+TURN, SWING, SLIDE, STRETCH, ALONG = range(5)
+# A range has two rows, the others one. ROD holds a distance joint that has nothing else to do.
+RANGE, TARGET_SPEED, TARGET_POSITION, ELECTRIC_MOTOR, FRICTION, ROD, SCREW, COUPLING = range(8)
 
 
 class JointRecord(Record):
     block: int
-    held_translations: int
-    held_rotations: int
-    free_axis: int
+    # Bit d is set if direction d is held: along X, Y and Z, then about them. Their rows come first.
+    held: int
+    first_axis: int
+    axis_count: int
+    first_controller: int
+    controller_count: int
+    enabled: bool
+    is_broken: bool
+    # Whether the rows are on.
+    is_acting: bool
     # The joint's frame in each body's principal frame. Side a is the base.
     anchor_a: Vec3
     anchor_b: Vec3
     frame_a: Quat
     frame_b: Quat
-    position: float
+    # The base's frame is to be here by the end of the step, and moves there at these rates.
+    is_frame_moving: bool
+    next_anchor: Vec3
+    next_frame: Quat
+    frame_velocity: Vec3
+    frame_spin: Vec3
+    first_node: int
+    node_count: int
+    is_closed: bool
+    break_force: float
+    break_torque: float
 
-    range_enabled: bool
-    range_lower: float
-    range_upper: float
-    range_max_force: float
-    target_speed_enabled: bool
-    target_speed_speed: float
-    target_speed_max_force: float
-    spring_enabled: bool
-    spring_position: float
-    spring_stiffness: float
-    spring_damping: float
-    spring_max_force: float
+
+class AxisRecord(Record):
+    kind: int
+    joint: int
+    # What it measures where its position is zero.
+    origin: float
+    position: float
+    next_position: float
+    jacobian_a: Vec6
+    jacobian_b: Vec6
+    # How fast its range lets a motor go in this substep, and the force up to which it insists.
+    least_speed: float
+    most_speed: float
+    stop_force: float
+    is_range_soft: bool
+    is_controlled: bool
+
+
+class ControllerRecord(Record):
+    """The fields of all the controllers' dataclasses, with NaN for None."""
+
+    kind: int
+    block: int
+    row: int
+    axis: int
+    leader: int
+    enabled: bool
+    compliance: float
+    damping_time: float
+    stiffness: float
+    damping: float
+    min_force: float
+    max_force: float
+    default_compliance: float
+    default_damping_time: float
+    default_velocity_loss: float
+
+    lower: float
+    upper: float
+    speed: float
+    lock_at_zero: bool
+    position: float
+    max_speed: float
+    voltage: float
+    resistance: float
+    torque_constant: float
+    coefficient: float
+    constant_force: float
+    lead: float
+    ratio: float
+    offset: float
+
+    # The position that it holds, for those that take it from the joint.
+    anchor: float
+    # A servo's last target, its rate as given and as believed, and the last acceleration at full force.
+    last_position: float
+    given_rate: float
+    target_rate: float
+    full_acceleration: float
+
+
+class PathNode(Record):
+    """In the base's principal frame. A closed path ends on its first point again."""
+
+    distance: float
+    point: Vec3
+    tangent: Vec3
+    normal: Vec3
+
+
+class JointReading(Record):
+    force: Vec3
+    torque: Vec3
+    is_broken: bool
+    # A lane for each axis.
+    positions: Vec3
+    speeds: Vec3
+    controller_forces: Vec3
+
+
+class JointArrays(NamedTuple):
+    joints: Array[JointRecord]
+    axes: Array[AxisRecord]
+    # Each joint's, and then the couplings.
+    controllers: Array[ControllerRecord]
+    nodes: Array[PathNode]

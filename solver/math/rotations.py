@@ -55,6 +55,20 @@ def rotation_vector(rotation: Quat) -> Vec3:
 
 
 @helper
+def from_axes(x: Vec3, y: Vec3, z: Vec3) -> Quat:
+    """Shepperd's method: of the four rows of 4·q·qᵀ, normalise the one with the largest diagonal."""
+    if x.x + y.y + z.z >= max(x.x, y.y, z.z):
+        row = Quat(1.0 + x.x + y.y + z.z, y.z - z.y, z.x - x.z, x.y - y.x)
+    elif x.x >= max(y.y, z.z):
+        row = Quat(y.z - z.y, 1.0 + x.x - y.y - z.z, x.y + y.x, z.x + x.z)
+    elif y.y >= z.z:
+        row = Quat(z.x - x.z, x.y + y.x, 1.0 - x.x + y.y - z.z, y.z + z.y)
+    else:
+        row = Quat(x.y - y.x, z.x + x.z, y.z + z.y, 1.0 - x.x - y.y + z.z)
+    return row / length(row)
+
+
+@helper
 def perpendicular(direction: Vec3) -> Vec3:
     """A unit vector across the unit vector `direction` (Duff et al. 2017)."""
     sign = math.copysign(1.0, direction.z)
