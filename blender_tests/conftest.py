@@ -1,3 +1,6 @@
+import os
+import sys
+
 import bpy
 import drawbar
 import pytest
@@ -14,3 +17,15 @@ def scene(capfd):
     # Blender prints what a handler raises, and carries on.
     output = capfd.readouterr()
     assert "Traceback" not in output.out + output.err, output.out + output.err
+
+
+def pytest_sessionfinish(session, exitstatus):
+    session.config.exit_status = int(exitstatus)
+
+
+@pytest.hookimpl(trylast=True)
+def pytest_unconfigure(config):
+    """bpy 4.5 hangs at exit if anything still holds on to it, as the test libraries sometimes do."""
+    if bpy.app.version < (5, 0) and hasattr(config, "exit_status"):
+        sys.stdout.flush()
+        os._exit(config.exit_status)

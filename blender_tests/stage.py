@@ -47,6 +47,7 @@ def floor(size=100):
 
 def select(*objects):
     """The last one becomes active."""
+    bpy.context.view_layer.update()
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj in objects)
     bpy.context.view_layer.objects.active = objects[-1]

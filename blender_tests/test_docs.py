@@ -15,7 +15,7 @@ def test_the_examples_run_and_their_assertions_hold(code):
 
 
 def test_links_lead_somewhere():
-    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(([^)#]+)", page.read_text("utf-8"))]
+    links = [(page, link) for page in PAGES for link in re.findall(r"\]\(((?!https:)[^)#]+)", page.read_text("utf-8"))]
     assert [link for page, link in links if not (page.parent / link).exists()] == []
 
 

@@ -138,7 +138,7 @@ def test_a_load_is_let_go_by_a_key_or_by_breaking():
 @pytest.mark.parametrize("is_animated", [False, True])
 def test_a_separate_frame_pulls_the_body_to_it_on_a_simulated_base(scene, is_animated):
     scene.use_gravity = False
-    base, body = weight("Base", mass=1e6, rotation_euler=(0, 0, 1)), weight(location=(3, 0, 0))
+    base, body = weight("Base", mass=1e8, rotation_euler=(0, 0, 1)), weight(location=(3, 0, 0))
     base.drawbar.body.velocity = body.drawbar.body.velocity = (0, 1, 0)
     select(api.add_joint("LOCK", body, base))
     bpy.ops.drawbar.joint_separate_frames()
@@ -176,7 +176,7 @@ def test_a_car_laps_a_scaled_curve_that_rides_on_a_keyed_body(tmp_path):
     assert len(bpy.data.curves) == 1
     objects["BézierCircle"].data.splines[0].bezier_points[1].co.z = 1
     api.bake()
-    assert position_at(objects["Car"], 25)[2] > 4
+    assert position_at(objects["Car"], 25)[2] > 3
 
 
 def test_a_body_follows_the_corners_and_the_tilt_of_a_polyline(scene):

@@ -63,8 +63,8 @@ def static_mesh_without_faces():
     api.add_body(add("circle", "Part"), "STATIC")
 
 
-def dynamic_triangle_mesh():
-    body().drawbar.body.shapes[0].type = "MESH"
+def dynamic_height_field():
+    body().drawbar.body.shapes[0].type = "HEIGHT_FIELD"
 
 
 def no_shape_and_no_mass():
@@ -140,7 +140,7 @@ def too_long():
         (empty_mesh, "Part", "mesh is empty"),
         (flat_mesh, "Part", "mesh is flat"),
         (static_mesh_without_faces, "Part", "no faces"),
-        (dynamic_triangle_mesh, "Part", "dynamic body cannot"),
+        (dynamic_height_field, "Part", "dynamic body cannot"),
         (no_shape_and_no_mass, "Part", "neither a solid shape nor a mass"),
         (deleted_shape_source, "Part", "was deleted"),
         (removed_base, "Pin", "its base is not set, or was deleted"),

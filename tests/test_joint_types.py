@@ -212,7 +212,7 @@ def test_a_joint_that_starts_far_apart_closes_without_gaining_speed(kind, angle)
     joint = kind(body=body, base=base, position=body.position, orientation=turn((1, 2, 0.5), angle))
     joint.base_position, joint.base_orientation = (0, 0, 1), (1, 0, 0, 0)
     simulation = run(0, base, body, joints=[joint], **NO_GRAVITY)
-    assert record(simulation, 4, lambda: kinetic_energy(simulation, [base, body])).max() < 0.01
+    assert record(simulation, 4, lambda: kinetic_energy(simulation, [base, body])).max() < 1e-3
     frames = poses.compose(simulation.poses(), np.array([(0, 0, 1, 1, 0, 0, 0), (0, 0, 0, *joint.orientation)]))
     relative = poses.compose(poses.invert(frames[0]), frames[1])
     held = [letter == " " for letter in FREEDOMS[kind]]

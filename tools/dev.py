@@ -30,7 +30,6 @@ def test(options: argparse.Namespace) -> None:
     for version in [options.blender] if options.blender else suites:
         print(f"Testing on Blender {version}.", flush=True)
         python = blender_environment(f"blender-{version}")
-        # The solver's tests run without bpy, which can hang at exit in a process that they have shared.
         run_together(
             [python, "-m", "pytest", "--quiet", *paths]
             for paths in ([options.pytest] if options.pytest else suites[version])

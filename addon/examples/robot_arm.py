@@ -120,7 +120,7 @@ def _build(shop: Workshop) -> None:
     )
     place = (reach * math.cos(bearing), reach * math.sin(bearing), height + _PART[2] / 2)
     add_body(shop.place("Part", mesh, place, (0, 0, bearing)), "DYNAMIC", mass=3)
-    shop.light_and_frame(eye=(3.0, -1.2, 1.35), target=(0.3, 0.1, 0.58), focal_length=44)
+    shop.light_and_frame(eye=(1.9, -2.7, 1.35), target=(0.35, 0, 0.55), focal_length=44)
 
 
 EXAMPLE = Example(_build, seconds=8.5, picture_seconds=3.9)

@@ -37,6 +37,7 @@ _MAX_SPRING_OVER_RIGID = 1e6
 # The share of a small violation that one substep removes.
 _CLOSING = 0.5
 # Violations beyond the slop are removed by drift, at no more than these speeds.
+_FAR = 20.0
 _RECOVERY_SIZES_PER_SECOND = 10.0
 _RECOVERY_RADIANS_PER_SECOND = 2.0
 
@@ -118,7 +119,8 @@ def _begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
         is_touching = block.is_new and row.violation < slop and last_rate * clock.substep < slop
         if row.bound == AT_LOWER and (is_touching or last_rate + row.curvature < row.target - slop / clock.substep):
             row.bound = FREE
-    near = clamp(violation, -slop, slop)
+    # Real speed spent on closing a joint from afar would stay with its free axes.
+    near = 0.0 if row.law == HOLD and abs(violation) > _FAR * slop else clamp(violation, -slop, slop)
     row.target -= _CLOSING * near / span
     fastest = _RECOVERY_RADIANS_PER_SECOND if row.is_angular else _RECOVERY_SIZES_PER_SECOND * block.size
     row.recovery = clamp(_CLOSING * (near - violation) / clock.substep, -fastest, fastest)
