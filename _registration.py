@@ -1,6 +1,7 @@
 """Tells Blender about the add-on's classes, menus and handlers."""
 
 import atexit
+from typing import Any
 
 import bpy
 
@@ -9,11 +10,11 @@ from .addon import properties
 from .addon.playback import handlers
 from .addon.properties.fields import pointer
 
-_CLASSES = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+_CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 
 
 def register() -> None:
-    if _CLASSES[0].is_registered:  # type: ignore[attr-defined]
+    if _CLASSES[0].is_registered:
         return
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
@@ -27,7 +28,7 @@ def register() -> None:
 
 
 def unregister() -> None:
-    if not _CLASSES[0].is_registered:  # type: ignore[attr-defined]
+    if not _CLASSES[0].is_registered:
         return
     atexit.unregister(unregister)
     handlers.unregister()

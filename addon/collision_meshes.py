@@ -81,7 +81,7 @@ def generate_in_slices(obj: bpy.types.Object, index: int) -> Generator[float, No
     source = shape_source(rig, start, obj, shape)
     if source is None:
         raise ModelError(rig.errors)
-    data, counts = source.mesh, []
+    data, counts = source.mesh, list[int]()
     check.require(
         len(data.triangles) and np.isfinite(data.vertices).all(),
         "the mesh has no faces, or a vertex that is not a number.",

@@ -54,13 +54,15 @@ def _addon_table() -> None:
 
 
 def main() -> None:
-    names = sys.argv[1:] or [*BARS, "addon"]
-    if unknown := set(names) - {*BARS, "addon"}:
-        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BARS)} and addon.")
+    names = sys.argv[1:] or [*BARS, "addon", "meshes"]
+    if unknown := set(names) - {*BARS, "addon", "meshes"}:
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BARS)}, addon and meshes.")
     scenes = [name for name in names if name in BARS]
     all_met = not scenes or _scene_table(scenes)
     if "addon" in names:
         _addon_table()
+    if "meshes" in names:
+        subprocess.run([sys.executable, _HERE / "meshes.py"], check=True)
     sys.exit(not all_met)
 
 

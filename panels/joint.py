@@ -36,14 +36,14 @@ _OWN_FIELDS = {
 }
 
 
-def _draw_give(layout: bpy.types.UILayout, settings: Any, is_elastic: bool = True) -> None:
-    draw_optional(layout, settings, "use_limit", "max_force")
+def _draw_give(layout: bpy.types.UILayout, settings: Any, is_elastic: bool = True, labels: Any = None) -> None:
+    """`labels` are other settings whose names, with their units, are shown."""
+    names = ["use_limit"]
     if settings.use_limit:
-        draw_optional(layout, settings, "use_min_force", "min_force")
-    layout.prop(settings, "give")
-    for name in GIVE_FIELDS[settings.give]:
-        if is_elastic or name in ("damping", "compliance"):
-            layout.prop(settings, "shown_compliance" if name == "compliance" else name)
+        names += ["max_force", "use_min_force", *["min_force"] * settings.use_min_force]
+    names += ["give", *(name for name in GIVE_FIELDS[settings.give] if is_elastic or name in ("damping", "compliance"))]
+    for name in ("shown_compliance" if name == "compliance" else name for name in names):
+        layout.prop(settings, name, text=(labels or settings).bl_rna.properties[name].name)
 
 
 def _draw_controller(layout: bpy.types.UILayout, owner: Any, name: str, prefix: str = "") -> None:
@@ -63,7 +63,11 @@ def _draw_controller(layout: bpy.types.UILayout, owner: Any, name: str, prefix: 
     ):
         if side and is_joint(side) and joint_settings(side).type == "CYLINDRICAL":
             body.prop(settings, field)
-    _draw_give(body, settings, settings.lock_at_zero if name == "target_speed" else name != "electric_motor")
+    turns = name == "coupling" and (
+        owner.type == "HINGE" or (owner.type, settings.follower_axis) == ("CYLINDRICAL", "TURN")
+    )
+    is_elastic = settings.lock_at_zero if name == "target_speed" else name != "electric_motor"
+    _draw_give(body, settings, is_elastic, owner.rotation_z if turns else None)
 
 
 class DRAWBAR_PT_joint(PropertiesPanel):

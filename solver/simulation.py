@@ -55,7 +55,8 @@ class Simulation:
             kernel.load()
         self._world = World(model, features_of(model))
         stamp = hashlib.sha256(repr(model.step).encode())
-        for array in (*self._world.fixed_state(), self._world.detector.rules):
+        arrays: list[Any] = [*self._world.fixed_state(), self._world.detector.rules]
+        for array in arrays:
             for name in array.dtype.names:
                 stamp.update(array[name].tobytes())
         self._model_stamp = stamp.digest()

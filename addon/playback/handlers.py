@@ -59,6 +59,8 @@ def _catch_up_scene(player: players.Player, depsgraph: bpy.types.Depsgraph) -> b
         player.sync()
     if player.rig and player.rig.simulated and not player.is_baked and not compiling.is_ready(player.rig.model):
         return True
+    if player.can_play and player.cache and not player.scene.render.use_lock_interface:
+        player.ensure_display_at_rest()
     if player.is_behind and _is_transforming():
         player.show_authored()
     elif player.is_behind:

@@ -119,6 +119,11 @@ class Player:
             self._display = Display(list(self.rig.simulated))
         return self._display
 
+    def ensure_display_at_rest(self) -> None:
+        """An unlocked render cannot add it."""
+        if self._display is None and self.is_at_rest:
+            self.ensure_display().show_authored()
+
     def remove_display(self) -> None:
         self._display = None
         detach(self.scene.objects)

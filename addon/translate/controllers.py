@@ -91,7 +91,8 @@ def translate_controller(
     if not (start.value(obj, prefix + "enabled") or start.sources(obj, prefix + "enabled")):
         if reader.sources:
             owner, _, name = prefix[:-1].rpartition(".")
-            label = obj.path_resolve(owner).bl_rna.properties[name].name.lower()
+            group: Any = obj.path_resolve(owner)
+            label = group.bl_rna.properties[name].name.lower()
             rig.warn(obj, f"its {label} is animated but switched off. Switch it on.")
         return None
     settings = reader.settings(lambda full_path: start.value(obj, full_path))

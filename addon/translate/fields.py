@@ -10,7 +10,7 @@ from typing import Any
 import bpy
 import numpy as np
 
-from ...solver import ForceField, Simulation
+from ...solver import FieldShape, ForceField, Simulation
 from ..dependencies import all_pose_inputs, poses_read_by_drivers
 from ..sampling import POSE, Source
 from ..transforms import lineage, moves_in_parent, pose_in_si, rigid_part
@@ -73,7 +73,7 @@ def translate_fields(rig: Rig, start: Start) -> None:
             orientation=orientation,
             strength=start.value(obj, _STRENGTH),
             is_wind=settings.type == "WIND",
-            shape=settings.shape if settings.shape in {"LINE", "PLANE"} else "POINT",
+            shape=FieldShape.__members__.get(settings.shape, FieldShape.POINT),
             power=settings.falloff_power,
             falloff_length=metres,
             min_distance=settings.distance_min * metres if settings.use_min_distance else 0.0,

@@ -56,7 +56,7 @@ class ShapeSwitch:
         return [(self.obj, self.path)]
 
     def read(self, depsgraph: bpy.types.Depsgraph) -> Sequence[float]:
-        return [self.obj.evaluated_get(depsgraph).path_resolve(self.path)]
+        return [bool(self.obj.evaluated_get(depsgraph).path_resolve(self.path))]
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         simulation.body(self.body).set_shape_enabled(self.shape, bool(before[0]))

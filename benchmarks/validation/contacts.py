@@ -20,7 +20,12 @@ def _on_ground(step: float, bodies: list[Body], *pairs: ContactMaterial) -> Simu
 
 def _rolling(step: float) -> np.ndarray:
     """The mean accelerations of a pushed slab, and of the 25 balls on it."""
-    slab = Body(shapes=[Box(size=(20, 20, 1), material=_SLAB)], mass=10, position=(0, 0, 0.5), force=(*150 * _ALONG, 0))
+    slab = Body(
+        shapes=[Box(size=(20, 20, 1), material=_SLAB)],
+        mass=10,
+        position=(0, 0, 0.5),
+        force=(150 * _ALONG[0], 150 * _ALONG[1], 0),
+    )
     places = [(2 * x, 2 * y, 1.5) for x in range(-2, 3) for y in range(-2, 3)]
     balls = [Body(shapes=[Sphere(radius=0.5, material=_BALL)], mass=1, position=place) for place in places]
     pairs = (ContactMaterial(first=_SLAB, second=other, friction=mu) for other, mu in ((_GROUND, 0.4), (_BALL, 0.8)))

@@ -6,7 +6,7 @@ import time
 from pathlib import Path
 
 import bpy
-from bl_ext.user_default.drawbar import api
+from bl_ext.user_default.drawbar import api, panels
 from bl_ext.user_default.drawbar.addon.playback import compiling
 from mathutils import Vector
 
@@ -22,6 +22,7 @@ def height(name):
 
 
 def select(*names):
+    bpy.context.view_layer.update()
     for obj in bpy.context.view_layer.objects:
         obj.select_set(obj.name in names)
     bpy.context.view_layer.objects.active = bpy.data.objects[names[-1]]
@@ -163,8 +164,79 @@ def add_the_example():
     yield from screenshot("example")
 
 
+def open_all_panels():
+    """Closed panels are not drawn, so their faults would not show."""
+    registered = [cls for cls in panels.CLASSES if issubclass(cls, bpy.types.Panel)]
+    for cls in reversed(registered):
+        bpy.utils.unregister_class(cls)
+    for cls in registered:
+        cls.bl_options, cls.bl_idname = set(), f"{cls.__name__}_open"
+        if getattr(cls, "bl_parent_id", ""):
+            cls.bl_parent_id = f"{cls.bl_parent_id.removesuffix('_open')}_open"
+        bpy.utils.register_class(cls)
+
+
+def screenshots(name, pages):
+    place = desk.region("PROPERTIES")
+    for page, key in enumerate(("HOME", *["PAGE_DOWN"] * (pages - 1))):
+        with bpy.context.temp_override(window=desk.window(), area=area("PROPERTIES"), region=place):
+            for _ in range(9 if key == "HOME" else 1):
+                (bpy.ops.view2d.scroll_up if key == "HOME" else bpy.ops.view2d.scroll_down)(page=True)
+        yield from screenshot(f"{name}_{page + 1}")
+
+
+def decompose_a_gear():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    api.add_example("gearbox")
+    select("Input Shaft")
+    api.add_shape(bpy.context.object, "DECOMPOSITION", source=bpy.data.objects["Gear 18"])
+    shape = bpy.context.object.drawbar.body.shapes[1]
+    shape.material, shape.decomposition_resolution = bpy.context.object.drawbar.body.shapes[0].material, 40
+    yield from click_button("drawbar.shape_generate")
+    yield 1.0
+    yield from screenshot("generating")
+    yield from until(lambda: not desk.window().modal_operators, 120)
+    assert shape.generated.part_count > 18
+    yield from screenshot("shape")
+
+
+def show_every_panel():
+    scene = bpy.context.scene
+    api.add_to_group(bpy.data.objects["Housing"], "Frame")
+    api.disable_collisions([bpy.data.objects[name] for name in ("Input Shaft", "Floor")])
+    pair = scene.drawbar.contact_materials[0]
+    pair.use_direction = pair.use_softness = True
+    pair.secondary_friction, pair.youngs_modulus = 0.2, 1.1e11
+    scene.frame_set(30)
+    open_all_panels()
+    yield from screenshots("body", 3)
+    yield from show_tab("SCENE")
+    yield from screenshots("scene", 3)
+    yield from show_tab("PHYSICS")
+    select("Input Bearing")
+    yield from screenshots("hinge", 1)
+    joint = bpy.context.object.drawbar.joint
+    for controller in (joint.turn.target_position, joint.slide.friction, joint.screw, joint.coupling, joint.cone):
+        controller.enabled, controller.give = True, "COMPLIANCE"
+    for item in joint.bl_rna.properties["type"].enum_items:
+        joint.type = item.identifier
+        area("PROPERTIES").tag_redraw()
+        yield 0.3
+    joint.type = "CYLINDRICAL"
+    yield from screenshots("cylindrical", 2)
+
+
 def script():
-    for part in (set_up, add_bodies_and_play, edit_and_undo, join_and_key_a_motor, render_and_bake, add_the_example):
+    for part in (
+        set_up,
+        add_bodies_and_play,
+        edit_and_undo,
+        join_and_key_a_motor,
+        render_and_bake,
+        add_the_example,
+        decompose_a_gear,
+        show_every_panel,
+    ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))
 

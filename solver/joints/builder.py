@@ -4,7 +4,6 @@ from __future__ import annotations
 
 import math
 from dataclasses import fields
-from functools import cache
 from types import SimpleNamespace
 from typing import Any
 
@@ -25,8 +24,7 @@ from .paths import build_path
 from .records import AxisRecord, ControllerRecord, JointArrays, JointRecord, PathNode
 
 
-@cache
-def setting_names(kind: type) -> list[str]:
+def setting_names(kind: Any) -> list[str]:
     """The fields that a controller's dataclass shares with its record."""
     return [each.name for each in fields(kind) if each.name in field_types(ControllerRecord) and each.name != "leader"]
 

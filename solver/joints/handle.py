@@ -31,7 +31,7 @@ def _change(joints: Joints, owner: Joint | Coupling, axis: str, name: str, setti
         check.choice(f"a setting of its {name}", setting, names)
     check.raise_if_failed()
     settings = {_SAME_AS[setting]: None for setting in settings if setting in _SAME_AS} | settings
-    present = {setting: None if math.isnan(record[setting]) else record[setting] for setting in names}
+    present: dict[str, Any] = {setting: None if math.isnan(record[setting]) else record[setting] for setting in names}
     replace(declared, **(present | settings))._check(check)
     check.raise_if_failed()
     for setting, value in settings.items():

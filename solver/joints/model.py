@@ -234,7 +234,7 @@ class Coupling(Controller):
     leader_axis: Literal["turn", "slide"] | None = None
     follower_axis: Literal["turn", "slide"] | None = None
 
-    __eq__, __hash__ = object.__eq__, object.__hash__  # type: ignore[assignment]
+    __eq__, __hash__ = object.__eq__, object.__hash__
     _label = "coupling"
     _limits: ClassVar = {"ratio": (-1e9, 1e9), "offset": (-MAX_COORDINATE, MAX_COORDINATE)}
 
