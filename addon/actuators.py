@@ -12,7 +12,7 @@ from mathutils import Matrix, Vector
 from ..solver.problems import Checker
 from .joining import add_joint, link_beside, matrices_at_start
 from .properties import is_body, joint_settings
-from .rigging import add_body
+from .rigging import add_body, require_kind
 from .transforms import axes, lineage
 
 # The barrel's radius over the closed length, and the rod's over the barrel's.
@@ -59,6 +59,8 @@ def add_actuator(
     `stroke` is half the pins' distance unless given, and `extension` is the share of it that is out
     at the start. Lengths and the speed are in Blender's units. Returns the prismatic joint's empty.
     """
+    for end_pin in (barrel_pin, rod_pin):
+        require_kind(end_pin, bpy.types.Object)
     check, matrices = Checker(name), matrices_at_start((barrel_pin, rod_pin))
     base, body = (next(filter(is_body, lineage(pin)), None) for pin in (barrel_pin, rod_pin))
     start, end = matrices[barrel_pin].translation, matrices[rod_pin].translation

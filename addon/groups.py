@@ -91,6 +91,13 @@ def set_collisions(
 ) -> None:
     """Whether the members of two groups, which may be the same one, collide."""
     scene = scene or bpy.context.scene
+    for group in (first, second):
+        check = Checker(str(group))
+        check.require(
+            not isinstance(group, str) or group in bpy.data.collections,
+            "there is no such group. Add an object to it first.",
+        )
+        check.raise_if_failed()
     pairs, groups = scene_settings(scene).disabled_pairs, (_find(first), _find(second))
     for index, pair in reversed(list(enumerate(pairs))):
         if {pair.first, pair.second} == set(groups):

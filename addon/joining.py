@@ -12,7 +12,7 @@ from ..solver.problems import Checker
 from .dependencies import all_pose_inputs
 from .properties import is_body, is_joint, joint_settings
 from .properties.joint import JOINT_TYPES
-from .rigging import add_body, check_choice, checker_for, prepare_scene
+from .rigging import add_body, check_choice, checker_for, prepare_scene, require_kind
 from .sampling import start_matrices
 from .transforms import axes, lineage, rigid_part
 from .units import metres_per_unit
@@ -59,6 +59,8 @@ def add_joint(
     body's own, or a direction in the world. With `base_location` the base gets a frame of its own
     there, which is the far end of a distance joint. The base of a path is its curve.
     """
+    for side in (body, base or body):
+        require_kind(side, bpy.types.Object)
     name, curve = name or f"{body.name} {str(type).replace('_', ' ').title()}", base if type == "PATH" else None
     check = Checker(name)
     check_choice(check, "the joint type", type, JOINT_TYPES)

@@ -7,6 +7,7 @@ import bpy
 from ..solver.problems import Checker
 from .properties import material_settings, scene_settings
 from .properties.material import CONTACT_PRESETS, MATERIAL_PRESETS, DrawbarContactMaterial
+from .rigging import require_kind
 from .versions import mark_version
 
 
@@ -33,6 +34,8 @@ def add_contact_material(
     scene: bpy.types.Scene | None = None,
 ) -> DrawbarContactMaterial:
     """Returns its settings. Without a preset, it starts with the friction that the pair has now."""
+    for material in filter(None, (first, second)):
+        require_kind(material, bpy.types.Material)
     check, scene = Checker("Contact material"), scene or bpy.context.scene
     if preset is not None:
         check.choice("the preset", preset, CONTACT_PRESETS)

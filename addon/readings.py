@@ -53,7 +53,10 @@ def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list
 
 
 def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[Player, bpy.types.Object, float]:
-    scene = bpy.context.scene
+    scene, check = bpy.context.scene, Checker(getattr(obj, "name", repr(obj)))
+    check.require(isinstance(obj, bpy.types.Object), "it is not an object.")
+    check.number("the frame", frame or 0, -1e7, 1e7)
+    check.raise_if_failed()
     player = player_of(scene)
     player.sync()
     rig: Any = player.rig

@@ -17,6 +17,7 @@ from .properties import body_settings, is_baked, is_body, object_settings
 from .properties.body import MOTIONS
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .transforms import lineage, moves_in_parent
+from .translate.start import read_evaluated_mesh
 from .versions import mark_version
 
 MotionName = Literal["AUTO", "DYNAMIC", "KINEMATIC", "STATIC"]
@@ -43,7 +44,14 @@ def check_choice(check: Checker, label: str, value: str, items: Sequence[tuple[A
     check.require(value in names, f"{label} is {value!r}. Choose from {', '.join(names)}.")
 
 
+def require_kind(value: Any, kind: type) -> None:
+    check = Checker(kind.__name__)
+    check.require(isinstance(value, kind), f"{value!r} is not one. Give the data-block itself.")
+    check.raise_if_failed()
+
+
 def checker_for(obj: bpy.types.Object) -> Checker:
+    require_kind(obj, bpy.types.Object)
     check = Checker(obj.name)
     check.require(obj.is_editable, "it is linked from another file. Make a library override first.")
     return check
@@ -73,9 +81,10 @@ def _is_bare_curve(obj: bpy.types.Object) -> bool:
 def _guess_motion(obj: bpy.types.Object) -> str:
     if any(map(moves_in_parent, lineage(obj))) and not is_baked(obj):
         return "KINEMATIC"
-    is_generated = obj.modifiers or obj.type in GEOMETRY_TYPES - {"MESH"}
-    shown = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()) if is_generated else obj
-    size = np.ptp(np.array(shown.bound_box), axis=0)
+    corners = np.array(obj.bound_box)
+    if obj.type in GEOMETRY_TYPES and (obj.modifiers or obj.type != "MESH"):
+        corners = read_evaluated_mesh(obj.evaluated_get(bpy.context.evaluated_depsgraph_get())).vertices
+    size = np.ptp(corners, axis=0) if len(corners) else np.array([1.0, 0.0, 0.0])
     return "STATIC" if size.max() > 0 and size.min() <= 1e-6 * size.max() else "DYNAMIC"
 
 

@@ -237,3 +237,22 @@ def test_the_robot_arm_carries_its_part_to_the_other_table_and_bakes_as_it_plays
     assert api.joint_reading(scene.objects["Left Slide"], 90).controller_force == approx(160)
     api.bake()
     assert matrices(moving, (90, 130, scene.frame_end)) == approx(live, abs=1e-5)
+
+
+@pytest.mark.parametrize("kind", ["HINGE", "CYLINDRICAL", "BALL"])
+def test_a_mirrored_joint_moves_as_the_mirror_image(scene, kind):
+    scene.use_gravity, root = False, empty()
+    body = weight(location=(1, 0, 0), parent=root)
+    joint = api.add_joint(kind, body, location=(0, 0, 0))
+    joint.parent, settings = root, joint.drawbar.joint
+    switch_on(settings.turn.target_speed, speed=1)
+    switch_on(settings.screw, lead=2)
+    switch_on(settings.twist, lower=0.5, upper=0.6)
+    plain = position_at(body, 25)
+    root.scale.x = -1
+    assert plain[1] > 0.4
+    assert position_at(body, 25) == approx(plain * (-1, 1, 1), abs=1e-4)
+
+
+def test_the_first_frame_reads_the_whole_weight():
+    assert api.joint_reading(api.add_joint("LOCK", weight(mass=1000)), 1).force.z == approx(1000 * G, rel=1e-3)

@@ -209,6 +209,11 @@ def test_an_empty_scene_has_nothing_to_bake():
         (lambda obj: api.add_shape(obj), "not a body"),
         (lambda obj: api.add_joint("HINGE", obj, obj), "to itself"),
         (lambda obj: api.add_joint("HINGE", obj, axis=(0, 0, 0)), "axis is zero"),
+        (lambda obj: api.add_joint("HINGE", None), "None is not one"),
+        (lambda obj: api.add_actuator(obj, None), "None is not one"),
+        (lambda obj: api.add_contact_material("Steel", "Wood"), "'Steel' is not one"),
+        (lambda obj: api.joint_reading(obj, math.nan), "the frame is nan"),
+        (lambda obj: api.set_collisions("No", "Such", False), "no such group"),
         (lambda obj: api.add_example("teapot"), "wrecking_ball"),
     ],
 )

@@ -232,4 +232,21 @@ def test_the_gearbox_turns_at_its_tooth_ratio(scene):
     for frame in range(1, 62):
         scene.frame_set(frame)
         angles.append([math.atan2(shaft.matrix_world[2][0], shaft.matrix_world[0][0]) for shaft in shafts])
-    assert np.unwrap(angles, axis=0)[-1] == approx(2 * math.tau * np.array([1, -1 / 2, 1 / 6]), abs=0.02)
+    turned = np.unwrap(angles, axis=0)
+    assert turned[-1, 0] == approx(2 * math.tau, rel=0.01)
+    # The backlash allows 0.01 rad.
+    assert turned == approx(turned[:, :1] * (1, -1 / 2, 1 / 6), abs=0.012)
+
+
+@pytest.mark.parametrize("hole", [0.02, 0.15])
+def test_a_thin_plate_keeps_its_hole(hole):
+    plate = cube("Plate", scale=(1, 1, 0.01))
+    plate.modifiers.new("Hole", "BOOLEAN").object = add("cylinder", radius=hole)
+    api.add_body(plate)
+    assert kinds(plate) == ["TriangleMesh"]
+
+
+def test_extruded_text_is_dynamic():
+    bpy.ops.object.text_add()
+    bpy.context.object.data.extrude = 0.1
+    assert api.add_body(bpy.context.object).motion == "DYNAMIC"

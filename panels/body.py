@@ -106,7 +106,10 @@ class DRAWBAR_PT_locks(_DynamicPanel):
         layout, body = self.split_layout(), body_settings(context.object)
         layout.prop(body, "is_particle")
         for name in ("lock_translation", "lock_rotation")[: 1 if body.is_particle else 2]:
-            layout.row().prop(body, name, toggle=True)
+            row = layout.row(heading=body.bl_rna.properties[name].name, align=True)
+            row.use_property_decorate = False
+            for index, axis in enumerate("XYZ"):
+                row.prop(body, name, index=index, text=axis, toggle=True)
         draw_fields(layout, body, *("linear_damping", "angular_damping")[: 1 if body.is_particle else 2])
 
 

@@ -51,7 +51,7 @@ def translated_body(context: bpy.types.Context) -> solver.Body | None:
 def format_vector(vector: Sequence[float], unit: str) -> str:
     """To four digits of its largest part."""
     largest = max(map(abs, vector))
-    decimals = max(0, min(9, 3 - math.floor(math.log10(largest)))) if largest > 1e-9 else 0
+    decimals = max(0, min(7, 3 - math.floor(math.log10(largest)))) if largest > 1e-7 else 0
     return "  ".join(f"{part:z,.{decimals}f}" for part in vector) + f" {unit}"
 
 

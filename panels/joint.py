@@ -125,12 +125,12 @@ class DRAWBAR_PT_joint_readings(PropertiesPanel):
             draw_text(layout, context, NOT_SIMULATED)
             return
         for axis, reading in by_axis.items():
-            scale, unit, force = (1.0, " m", "N") if axis == "slide" else (math.degrees(1), "°", "N·m")
+            scale, unit, digits, force = (1.0, " m", 4, "N") if axis == "slide" else (math.degrees(1), "°", 2, "N·m")
             if axis:
                 draw_reading(
                     layout,
                     axis.title(),
-                    f"{reading.position * scale:z,.4f}{unit} at {reading.speed * scale:z,.3f}{unit}/s",
+                    f"{reading.position * scale:z,.{digits}f}{unit} at {reading.speed * scale:z,.{digits - 1}f}{unit}/s",
                 )
                 draw_reading(layout, "Controllers", format_vector([reading.controller_force], force))
         draw_reading(layout, "Force", format_vector(reading.force[:], "N"))

@@ -82,7 +82,7 @@ class DRAWBAR_PT_contact_softness(_PairPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, pair = self.split_layout(), _active_pair(context)
-        draw_optional(layout, pair, "use_softness", "youngs_modulus", "damping_time", "use_contact_area")
+        draw_optional(layout, pair, "use_softness", "shown_youngs_modulus", "damping_time", "use_contact_area")
         draw_fields(layout, pair, "adhesive_force", "adhesive_overlap")
 
 

@@ -190,3 +190,28 @@ def test_a_bad_change_is_refused_and_changes_nothing():
         handle.set_friction(coefficient=1)
     simulation.step(240)
     assert handle.position == approx(1, rel=1e-5)
+
+
+@pytest.mark.parametrize("max_force", [0.3, 1.5, 20])
+def test_a_weak_servo_brakes_in_time(max_force):
+    slider = Prismatic(
+        body=Body(mass=1), orientation=Z_TO_X, target_position=TargetPosition(position=3, max_force=max_force)
+    )
+    simulation = run(0, slider.body, joints=[slider])
+    positions = record(simulation, 10, lambda: simulation.joint(slider).position)
+    assert (positions.max(), positions[-1]) == approx((3, 3), abs=2e-3)
+
+
+def test_a_stalled_servo_keeps_pushing_and_goes_on_when_it_is_freed():
+    simulation, handle = lift(2, target_position=TargetPosition(position=1, max_force=400), range=Range(upper=0.9))
+    assert (handle.position, handle.force[2]) == approx((0.9, 10 * G), abs=1e-3)
+    handle.set_range(enabled=False)
+    simulation.step(120)
+    assert handle.position == approx(1, abs=1e-3)
+
+
+def test_a_servo_that_has_held_its_load_lowers_it_without_overshoot():
+    simulation, handle = lift(0.5, target_position=TargetPosition(max_force=120))
+    handle.set_target_position(position=-2)
+    positions = record(simulation, 5, lambda: handle.position)
+    assert (positions.min(), positions[-1]) == approx((-2, -2), abs=2e-3)

@@ -102,6 +102,8 @@ def test_a_distance_joint_is_a_rod_a_rope_or_a_spring():
     assert hung(range=Range(upper=1, enabled=False)).position == approx(0, abs=1e-4)
     assert hung(target_position=TargetPosition(stiffness=1000, damping=200)).position == approx(0.01 * G, rel=1e-4)
     assert hung(translation=(None, None, Direction(compliance=1e-4))).position == approx(1e-3 * G, rel=1e-2)
+    wound_in = hung(target_speed=TargetSpeed(speed=-1))
+    assert (wound_in.position, wound_in.speed, wound_in.force[2]) == approx((-1.96, 0, 10 * G), abs=1e-3)
     assert hung(target_speed=TargetSpeed(speed=-0.5)).position == approx(-1.5, rel=1e-4)
 
 

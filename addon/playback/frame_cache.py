@@ -20,6 +20,7 @@ MAX_STEPS = 100_000_000
 _BYTES_PER_POSE = 7 * 4
 # Controls are read this many steps ahead, which spreads the cost of setting up a sampler.
 _STEPS_PER_READING = 240
+_SETTLING_STEPS = 4
 
 
 def size_problems(rig: Rig, last_frame: float) -> list[Problem]:
@@ -50,6 +51,8 @@ class FrameCache:
         self._readings: list[np.ndarray] = []
         self._is_news: list[list[bool]] = []
         self._first_read = self._last_read = 0
+        # No force is known before a step, and a rigid joint takes a few to settle under its load.
+        self._first_gauged = max(1, min(_SETTLING_STEPS, int(rig.timeline.steps_per_frame / 2)))
         self._gauged: dict[int, dict[str, Any]] = {}
         self._store()
 
@@ -58,7 +61,7 @@ class FrameCache:
 
     def advance_to(self, frame: float, seconds: float = math.inf) -> bool:
         """Returns False if the time ran out first. After a failure the last good pose stands for all later ones."""
-        wanted, deadline = max(1, self._steps_to(frame)), time.perf_counter() + seconds
+        wanted, deadline = max(self._first_gauged, self._steps_to(frame)), time.perf_counter() + seconds
         if wanted >= len(self._poses):
             if problems := size_problems(self.rig, frame):
                 raise ModelError(problems)
@@ -94,7 +97,7 @@ class FrameCache:
 
     def gauge(self, name: str, frame: float) -> Any:
         """What one of the rig's gauges read on the nearest whole frame, or None if that is not cached."""
-        return self._gauged.get(max(1, self._steps_to(round(frame))), {}).get(name)
+        return self._gauged.get(max(self._first_gauged, self._steps_to(round(frame))), {}).get(name)
 
     def _steps_to(self, frame: float) -> int:
         return math.ceil(self.rig.timeline.steps_at(frame) - 1e-6)
@@ -137,5 +140,8 @@ class FrameCache:
         self.solve_seconds += time.perf_counter() - began
         self.steps += 1
         self._store()
-        if self.steps in (1, self._steps_to(math.floor(self.rig.timeline.frame_at(self.steps) + 1e-6))):
+        if self.steps in (
+            self._first_gauged,
+            self._steps_to(math.floor(self.rig.timeline.frame_at(self.steps) + 1e-6)),
+        ):
             self._gauged[self.steps] = {name: gauge(self._simulation) for name, gauge in self.rig.gauges.items()}

@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from .fields import choice, flag, millionths, number, pointer
+from .fields import choice, flag, number, pointer, rescaled
 
 _GIVES = (
     ("DEFAULT", "Rigid", "As the scene's advanced settings say, which is rigid unless you change them", 0),
@@ -33,8 +33,8 @@ def direction_fields(force: str, travel: str, damping: float = 0.0, keyable: boo
         "compliance": number(
             f"Compliance ({travel}/{force})", "Travel, or for a motor speed, per load", default=1e-6, min=0
         ),
-        "shown_compliance": millionths(
-            f"Compliance ({small})", "Travel per load; for a motor, per second", "compliance"
+        "shown_compliance": rescaled(
+            f"Yield ({small})", "Compliance: travel per load; for a motor, per second", "compliance"
         ),
         "damping_time": number(
             "Damping Time", "Damping over stiffness", default=1 / 30, min=0, unit="TIME_ABSOLUTE", precision=3

@@ -24,15 +24,15 @@ text = _overridable(props.StringProperty)
 pointer = _overridable(props.PointerProperty)
 
 
-def millionths(name: str, description: str, source: str) -> Any:
-    """Shows another property a million times larger, since a field would round its values to zero."""
+def rescaled(name: str, description: str, source: str, factor: float = 1e6) -> Any:
+    """Shows another property times a factor, since a field would round it to zero or spell out a dozen digits."""
     return number(
         name,
         description,
         min=0,
         precision=3,
-        get=lambda settings: getattr(settings, source) * 1e6,
-        set=lambda settings, shown: setattr(settings, source, shown * 1e-6),
+        get=lambda settings: getattr(settings, source) * factor,
+        set=lambda settings, shown: setattr(settings, source, shown / factor),
     )
 
 

@@ -2,7 +2,7 @@
 
 import bpy
 
-from .fields import choice, flag, integer, millionths, number, pointer, vector
+from .fields import choice, flag, integer, number, pointer, rescaled, vector
 
 # Density, sliding and static friction, and restitution. They are typical for dry surfaces, as starting points.
 MATERIAL_PRESETS = {
@@ -105,14 +105,14 @@ class DrawbarContactMaterial(_Surface, bpy.types.PropertyGroup):
     use_friction_limit: flag("Limit Friction", "Cap the friction force between two shapes")
     max_friction_force: number("Max Force (N)", "The most friction between two shapes", default=1000, min=0, step=1000)
     viscosity: number("Viscosity (m/s per N)", "How fast a surface creeps under a force below the limit", min=0)
-    shown_viscosity: millionths("Creep (mm/s per kN)", "Surface viscosity: slip below the limit", "viscosity")
+    shown_viscosity: rescaled("Creep (mm/s per kN)", "Surface viscosity: slip below the limit", "viscosity")
     use_direction: flag("Oriented", "Give friction a primary direction, and other values across it")
     direction: vector("Direction", "The primary direction, in its frame", default=(1, 0, 0), subtype="XYZ")
     direction_frame: choice("Frame", "What the direction turns with", items=_FRAMES)
     direction_object: pointer("Body", "The body that the direction turns with", type=bpy.types.Object)
     secondary_friction: number("Friction Across", "Coulomb's coefficient across the primary direction", **_FRICTION)
     secondary_viscosity: number("Viscosity Across (m/s per N)", "Surface viscosity across the primary direction", min=0)
-    shown_secondary_viscosity: millionths("Creep Across", "In mm/s per kN", "secondary_viscosity")
+    shown_secondary_viscosity: rescaled("Creep Across", "In mm/s per kN", "secondary_viscosity")
     rolling_resistance: number(
         "Rolling Resistance",
         "Torque against rolling, per normal force",
@@ -134,6 +134,7 @@ class DrawbarContactMaterial(_Surface, bpy.types.PropertyGroup):
     youngs_modulus: number(
         "Young's Modulus (Pa)", "The stiffness of the pair", default=4e8, min=1e-3, step=1e6, precision=0
     )
+    shown_youngs_modulus: rescaled("Modulus (MPa)", "Young's modulus of the pair", "youngs_modulus", 1e-6)
     damping_time: number(
         "Damping Time",
         "The spring's damping over its stiffness",

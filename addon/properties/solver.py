@@ -2,7 +2,7 @@
 
 import bpy
 
-from .fields import flag, integer, millionths, number
+from .fields import flag, integer, number, rescaled
 
 _COUNT = {"min": 1, "soft_max": 100, "max": 10_000}
 _TIME = {"default": 1 / 30, "min": 0, "max": 1000, "unit": "TIME_ABSOLUTE", "precision": 3}
@@ -33,27 +33,27 @@ class DrawbarSolver(bpy.types.PropertyGroup):
     position_tolerance: number(
         "Tolerance", "The joint error at which corrections end, over the body's radius", default=5e-6, min=0, max=1
     )
-    shown_position_tolerance: millionths(
+    shown_position_tolerance: rescaled(
         "Tolerance (ppm)", "The joint error at which corrections end, over the body's radius", "position_tolerance"
     )
 
     linear_compliance: number("Linear Compliance (m/N)", "How far joints give under a force. Zero is rigid", min=0)
-    shown_linear_compliance: millionths("Compliance (mm/kN)", "How far joints give. Zero is rigid", "linear_compliance")
+    shown_linear_compliance: rescaled("Compliance (mm/kN)", "How far joints give. Zero is rigid", "linear_compliance")
     angular_compliance: number(
         "Angular Compliance (rad/N·m)", "How far joints give under a torque. Zero is rigid", min=0
     )
-    shown_angular_compliance: millionths(
+    shown_angular_compliance: rescaled(
         "Compliance (mrad/kN·m)", "How far joints give. Zero is rigid", "angular_compliance"
     )
     linear_damping_time: number("Damping Time", "The damping of that compliance over its stiffness", **_TIME)
     angular_damping_time: number("Damping Time", "The damping of that compliance over its stiffness", **_TIME)
     linear_velocity_loss: number("Linear Velocity Loss (m/s per N)", "The speed that motors lose under a force", min=0)
-    shown_linear_velocity_loss: millionths(
+    shown_linear_velocity_loss: rescaled(
         "Loss (mm/s per kN)", "The speed that motors lose under load", "linear_velocity_loss"
     )
     angular_velocity_loss: number(
         "Angular Velocity Loss (rad/s per N·m)", "The speed that motors lose under a torque", min=0
     )
-    shown_angular_velocity_loss: millionths(
+    shown_angular_velocity_loss: rescaled(
         "Loss (mrad/s per kN·m)", "The speed that motors lose under load", "angular_velocity_loss"
     )

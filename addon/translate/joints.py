@@ -37,6 +37,7 @@ _JOINTS: dict[str, type[Joint]] = {
     "ANGULAR_LOCK": solver.AngularLock,
     "LOCK": solver.Lock,
 }
+_TURNING = {"HINGE", "BALL", "CYLINDRICAL"}
 _ENGAGED = "drawbar.joint.engaged"
 
 
@@ -114,7 +115,7 @@ def _place(rig: Rig, start: Start, obj: bpy.types.Object, joint: Joint, base: bp
     settings, metres = joint_settings(obj), rig.metres_per_unit
     # A mirror reverses the sense of a turn.
     flip = Matrix.Diagonal(
-        (1, -1, -1, 1) if settings.type == "HINGE" and start.matrices[obj].is_negative else (1, 1, 1, 1)
+        (1, -1, -1, 1) if settings.type in _TURNING and start.matrices[obj].is_negative else (1, 1, 1, 1)
     )
     joint.position, joint.orientation = pose_in_si(rigid_part(start.matrices[obj]) @ flip, metres)
     if settings.type == "PATH":
@@ -179,6 +180,8 @@ def _make_joint(rig: Rig, start: Start, obj: bpy.types.Object) -> Joint | None:
         break_torque=settings.break_torque if settings.use_break_torque else math.inf,
         **own,
     )
+    if isinstance(joint, solver.Cylindrical):
+        joint.reverse_slide = start.matrices[obj].is_negative
     _place(rig, start, obj, joint, base)
     _add_controllers(rig, start, obj, joint)
     if sources := start.sources(obj, _ENGAGED):

@@ -28,7 +28,7 @@ from .start import MeshData, Start, read_mesh
 
 PART_ATTRIBUTE = "drawbar_part"
 # A mesh is as good as its hull with this share of its volume, and no dent over this share of its length.
-_CONVEX_VOLUME, _CONVEX_DEPTH = 0.9, 0.01
+_CONVEX_VOLUME, _CONVEX_DEPTH = 0.98, 0.01
 _SAMPLED_TRIANGLES = 4000
 _SLOW_TRIANGLES = 30_000
 
@@ -43,8 +43,12 @@ def _is_convex(points: np.ndarray, triangles: np.ndarray) -> bool:
     if depths.max() > _CONVEX_DEPTH * np.ptp(points, axis=0).max():
         return False
     surface = surface_of(points, triangles)
+    # Euler's count is 2 for a ball, and less by 2 for each hole through it.
+    has_hole = len(np.unique(surface.topology.triangles)) - len(surface.topology.triangles) / 2 < 2
     return (
-        surface.topology.is_closed and surface.solid.volume > _CONVEX_VOLUME * ConvexHull(points=points)._solid().volume
+        not has_hole
+        and surface.topology.is_closed
+        and surface.solid.volume > _CONVEX_VOLUME * ConvexHull(points=points)._solid().volume
     )
 
 

@@ -64,7 +64,7 @@ def read_mesh(mesh: bpy.types.Mesh | None) -> MeshData:
     return MeshData(vertices.reshape(-1, 3).astype(float), triangles.reshape(-1, 3))
 
 
-def _read_evaluated_mesh(evaluated: bpy.types.Object) -> MeshData:
+def read_evaluated_mesh(evaluated: bpy.types.Object) -> MeshData:
     try:
         return read_mesh(evaluated.to_mesh())
     finally:
@@ -102,7 +102,7 @@ def _warn_of_missed_geometry(
         depsgraph = evaluate(first + share * (last - first))
         for obj in modified:
             evaluated = obj.evaluated_get(depsgraph)
-            before, later = start.meshes[obj].vertices, _read_evaluated_mesh(evaluated).vertices
+            before, later = start.meshes[obj].vertices, read_evaluated_mesh(evaluated).vertices
             if before.shape != later.shape or not np.allclose(
                 before, later, atol=1e-4 * np.abs(before).max(initial=0), equal_nan=True
             ):
@@ -146,7 +146,7 @@ def read_start(rig: Rig) -> Start:
         values = [(obj, element) for obj, _, element in animated]
         with sampler(rig.scene, rig.blocks, [*((obj, GEOMETRY) for obj in modified), *values]) as evaluate:
             depsgraph = evaluate(rig.timeline.start)
-            start.meshes.update((obj, _read_evaluated_mesh(obj.evaluated_get(depsgraph))) for obj in modified)
+            start.meshes.update((obj, read_evaluated_mesh(obj.evaluated_get(depsgraph))) for obj in modified)
             for obj, path, element in animated:
                 value: Any = obj.evaluated_get(depsgraph).path_resolve(path)
                 start.animated_values[obj, path] = value if element == path else Vector(value[:])

@@ -52,8 +52,12 @@ def swap_candidates(one: Candidate, other: Candidate) -> None:
 def thin_out(candidates: Array[Candidate], first: int, count: int, pair: Contact, fading: float) -> int:
     """Move the deepest point and those that span the largest area to the front. Returns how many.
 
-    A point counts for less the further it is from touching, by `fading` per metre.
+    A point counts for less the further it is from being the first to touch, now or after the substep,
+    by `fading` per metre.
     """
+    least_gap = math.inf
+    for index in range(first, first + (count if fading > 0.0 else 0)):
+        least_gap = min(least_gap, candidates[index].least_gap)
     for kept in range(min(count, pair.points_per_patch)):
         best, best_worth = -1, -math.inf
         for index in range(first + kept, first + count):
@@ -61,7 +65,9 @@ def thin_out(candidates: Array[Candidate], first: int, count: int, pair: Contact
             if kept > 0:
                 if worth <= 1e-5 * pair.size * pair.size:
                     continue
-                worth /= (1.0 + fading * max(0.0, candidates[index].least_gap - candidates[first].least_gap)) ** 2
+                if fading > 0.0:
+                    now = candidates[index].gap - max(candidates[first].gap, 0.0)
+                    worth /= (1.0 + fading * max(0.0, min(now, candidates[index].least_gap - least_gap))) ** 2
             if worth > best_worth:
                 best, best_worth = index, worth
         if best < 0:

@@ -112,4 +112,8 @@ def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geome
         return 0
     if dot(normal, face) > 1.0 - 1e-9 or not _is_inner_edge(mesh, geometry, pair, witness, normal):
         return clip_faces(triangle, b, pair, geometry, scratch, normal, separation, witness, True)
-    return _collide_face(b, pair, geometry, scratch, face, min(0.0, 2.0 * separation) - 0.02 * pair.size)
+    least_gap = min(0.0, 2.0 * separation) - 0.02 * pair.size
+    # A plane that cuts deep into b is not what b rests on.
+    if separation_along(triangle, b, pair, vertices, face) < 5.0 * least_gap:
+        return 0
+    return _collide_face(b, pair, geometry, scratch, face, least_gap)

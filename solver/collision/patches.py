@@ -47,7 +47,7 @@ def thin_patches(candidates: Array[Candidate], count: int, pair: Contact) -> int
             if candidates[index].patch == patch:
                 swap_candidates(candidates[index], candidates[end])
                 end += 1
-        kept += thin_out(candidates, kept, end - kept, pair, 1.0 / (_NEARLY_TOUCHING * pair.size))
+        kept += thin_out(candidates, kept, end - kept, pair, 1.0 / max(_NEARLY_TOUCHING * pair.size, pair.slack))
     return kept
 
 

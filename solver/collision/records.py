@@ -168,6 +168,7 @@ class Contact(Record):
     is_sensor: bool
     # What was last detected, in a's frame, and for which pose of b.
     is_detected: bool
+    is_pierced: bool
     dynamic_sides: int
     position: Vec3
     orientation: Quat

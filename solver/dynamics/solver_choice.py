@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import math
 
-from ..collision.records import Contact, ContactPoint, ContactRule
+from ..collision.records import CONVEX_PAIR, Contact, ContactPoint, ContactRule
 from ..jit import Array, helper, kernel
 from ..math.vectors import Vec6, cross, dot, length
 from .contact_rows import rows_per_point
@@ -21,6 +21,8 @@ _UNEVEN_RATIO = 8.0
 _TALL_RATIO = 12.0
 _OVERLOAD_RATIO = 25.0
 _LANDING_SECONDS = 0.02
+# Concave shapes thinner than this share of their size have no room for the overlap that sweeps leave.
+_THIN_WALL = 0.1
 # Contacts of loose bodies that an island may have solved directly: all of them, or the overloaded ones.
 _SMALL_ISLAND_CONTACTS = 24
 _OVERLOADED_CONTACTS = 300
@@ -181,7 +183,7 @@ def _choose(
 ) -> float:
     """Returns how far the sweeps would let a body of a pile give, as a share of its radius."""
     first, end = island.first_contact, island.first_contact + island.contact_count
-    loose_contacts, top_ratio = 0, 0.0
+    loose_contacts, top_ratio, has_thin_walls = 0, 0.0, False
     for place in range(first, end):
         contact = contacts[grouping.contact_order[place]]
         _note_lasting_force(contact, points, island.least_mass)
@@ -189,11 +191,12 @@ def _choose(
             for body in (contact.body_a, contact.body_b):
                 member = grouping.members[body]
                 member.load = max(member.load, contact.lasting_force / REFERENCE_GRAVITY)
+        has_thin_walls |= contact.phase != CONVEX_PAIR and contact.size < _THIN_WALL * island.largest_radius
         ratio = _load_ratio(bodies, grouping.members, contact)
         loose_contacts, top_ratio = loose_contacts + int(ratio > 0.0), max(top_ratio, ratio)
     is_tall = top_ratio > _TALL_RATIO
     if loose_contacts <= _SMALL_ISLAND_CONTACTS:
-        is_all_direct = island.is_jointed or island.mass > _UNEVEN_RATIO * island.least_mass
+        is_all_direct = island.is_jointed or has_thin_walls or island.mass > _UNEVEN_RATIO * island.least_mass
     elif is_tall and island.contact_count <= _COLUMN_CONTACTS_PER_BODY * island.body_count:
         is_all_direct = True
     else:

@@ -23,6 +23,9 @@ from .model import Coupling, Cylindrical, Distance, Joint, Path
 from .paths import build_path
 from .records import AxisRecord, ControllerRecord, JointArrays, JointRecord, PathNode
 
+# A distance joint of no length would have no direction, so it stops at this share of its first one.
+_SHORTEST = 0.02
+
 
 def setting_names(kind: Any) -> list[str]:
     """The fields that a controller's dataclass shares with its record."""
@@ -74,7 +77,7 @@ class JointBuilder:
         is_angular = self._axes[axis]["kind"] <= records.SWING
         values = {"kind": kind, "axis": axis, "row": len(angular), "enabled": True, "max_speed": math.inf}
         values |= {name: getattr(settings, name) for name in setting_names(type(settings))} | self._defaults(is_angular)
-        values |= {"full_acceleration": math.inf, "last_position": values.get("position", 0.0)}
+        values |= {"response": math.inf, "last_position": values.get("position", 0.0)}
         self._controllers.append(values | more)
         angular += [is_angular] * (2 if kind == records.RANGE else 1)
         return len(self._controllers) - 1
@@ -110,11 +113,16 @@ class JointBuilder:
             self._axes.append({"kind": kind, "joint": len(self._joints)})
             if isinstance(joint, Path):
                 self._add_path(joint, starts, values, angular)
+            elif isinstance(joint, Distance):
+                length = self._axes[-1]["origin"] = math.dist(joint.position, joint._base_frame()[0])
+                if axis._controllers():
+                    self._add_controller(
+                        records.RANGE, Range(lower=(_SHORTEST - 1) * length), index, angular, is_built_in=True
+                    )
             for label, controller in axis._controllers().items():
                 number = self._add_controller(list(AXIS_CONTROLLERS).index(label), controller, index, angular)
                 self.declared[joint, name, label] = number, controller
         if isinstance(joint, Distance):
-            self._axes[-1]["origin"] = math.dist(joint.position, joint._base_frame()[0])
             self._add_controller(records.ROD, joint.translation[2] or Direction(), first_axis, angular)
         if isinstance(joint, Cylindrical) and joint.screw:
             number = self._add_controller(records.SCREW, joint.screw, first_axis + 1, angular, leader=first_axis)

@@ -96,7 +96,7 @@ def _write_controller(
         row.violation = axis.position - target_of(controller, axis, clock)
         if controller.enabled:
             set_controller(controller, axis, system, block, joint.held, rate, clock)
-    axis.is_controlled |= controller.enabled and controller.kind != ROD
+    axis.is_controlled |= controller.enabled and controller.kind != ROD and not controller.is_built_in
 
 
 @helper

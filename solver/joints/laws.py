@@ -10,8 +10,10 @@ from ..jit import helper
 from ..math.rotations import clamp
 from .records import ELECTRIC_MOTOR, FRICTION, TARGET_POSITION, TARGET_SPEED, AxisRecord, ControllerRecord
 
-# Per second: how fast a servo of unlimited force approaches, and the least share of the way that any does.
-_APPROACH_METRES, _APPROACH_RADIANS, _LEAST_APPROACH = 1.0, math.tau, 4.0
+# Per second: how fast a servo of unlimited force approaches.
+_APPROACH_METRES, _APPROACH_RADIANS = 1.0, math.tau
+# A servo that gains less than this share of its distance per second squared is stalled.
+_STALLED = 1e-3
 
 
 @helper
@@ -83,17 +85,33 @@ def approach_speed(row: Row) -> float:
     return _APPROACH_RADIANS if row.is_angular else _APPROACH_METRES
 
 
-# At full force a servo gains or loses speed at a, so from a distance d it must go slower than √(2 a d).
-# It plans with half of the a that it last saw, which leaves room for a load that works against it.
 @helper
-def _closing_speed(row: Row, controller: ControllerRecord, rate: float, clock: Clock) -> float:
+def _learn_response(row: Row, servo: ControllerRecord, rate: float, clock: Clock) -> None:
+    """The load is what it carries on target. At its limit, the rest of its force shows its inertia."""
+    if row.min_force < row.force < row.max_force:
+        servo.load = row.force if abs(row.violation) < SLOP else servo.load
+        return
+    acceleration = (rate - row.earlier_rate) / clock.last_substep
+    response = acceleration / (row.force - servo.load)
+    if 0.0 < response < math.inf and abs(acceleration) > _STALLED * abs(row.violation):
+        # Drag and obstacles make speeding up look harder than braking will be.
+        is_braking = row.force * rate < 0.0 < row.force * row.violation
+        if is_braking or servo.response == math.inf or response > servo.response:
+            servo.response = response
+
+
+# To stop within a distance d at a deceleration a, a servo must go slower than √(2 a d). It plans with half its a.
+@helper
+def _closing_speed(row: Row, servo: ControllerRecord, rate: float, clock: Clock) -> float:
     distance, speed = abs(row.violation), 0.5 * abs(row.violation) / clock.substep
     if row.max_force == math.inf and row.min_force == -math.inf:
         return math.copysign(min(speed, approach_speed(row)), -row.violation)
-    if row.has_history and not row.min_force < row.force < row.max_force:
-        controller.full_acceleration = abs(rate - row.earlier_rate) / clock.last_substep
-    braking = max(math.sqrt(controller.full_acceleration * distance), _LEAST_APPROACH * distance)
-    return math.copysign(min(speed, braking) if distance > 0.0 else 0.0, -row.violation)
+    if row.has_history:
+        _learn_response(row, servo, rate, clock)
+    spare = row.max_force - servo.load if row.violation > 0.0 else servo.load - row.min_force
+    if distance > 0.0 and spare > 0.0:
+        speed = min(speed, math.sqrt(servo.response * spare * distance))
+    return math.copysign(speed, -row.violation)
 
 
 @helper

@@ -165,16 +165,20 @@ class Path(_OneAxisJoint):
 
 @dataclass(eq=False, kw_only=True)
 class Cylindrical(Joint):
-    """Turns about Z and slides along it."""
+    """Turns about Z and slides along it. With `reverse_slide`, travel counts along −Z, as in a mirror image."""
 
     turn: Axis = field(default_factory=Axis)
     slide: Axis = field(default_factory=Axis)
     screw: Screw | None = None
+    reverse_slide: bool = False
 
     _held = ("XY", "XY")
 
     def _axes(self) -> dict[str, tuple[int, Axis]]:
-        return {"turn": (records.TURN, self.turn), "slide": (records.SLIDE, self.slide)}
+        return {
+            "turn": (records.TURN, self.turn),
+            "slide": (records.SLIDE_BACK if self.reverse_slide else records.SLIDE, self.slide),
+        }
 
     def _check(self, check: Checker) -> None:
         super()._check(check)

@@ -9,7 +9,7 @@ from ..jit import helper
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
 from ..math.vectors import X_AXIS, Y_AXIS, Z_AXIS, ZERO, Quat, Vec3, Vec6, add_scaled, cross, dot, length, with_lane
 from .paths import frame_on_path, nearest_on_path
-from .records import ALONG, SLIDE, STRETCH, TURN, AxisRecord, JointArrays, JointRecord
+from .records import ALONG, SLIDE, SLIDE_BACK, STRETCH, TURN, AxisRecord, JointArrays, JointRecord
 
 _ABOUT_ALL, _ABOUT_Z = 0b111, 0b100
 
@@ -140,6 +140,9 @@ def axis_part(sides: Placement, axis: AxisRecord) -> Part:
         return _twist(sides, axis.position)
     if axis.kind == SLIDE:
         return _translation(sides, 2)
+    if axis.kind == SLIDE_BACK:
+        direction = rotate(sides.frame_a, -Z_AXIS)
+        return _along(sides, direction, dot(sides.offset, direction))
     if axis.kind == ALONG:
         return _along(sides, rotate(sides.frame_a, Z_AXIS), sides.distance - axis.origin)
     if axis.kind == STRETCH:

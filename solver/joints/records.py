@@ -8,7 +8,7 @@ from ..jit import Array, Record
 from ..math.vectors import Quat, Vec3, Vec6
 
 # What an axis measures. The first two are angles.
-TURN, SWING, SLIDE, STRETCH, ALONG = range(5)
+TURN, SWING, SLIDE, SLIDE_BACK, STRETCH, ALONG = range(6)
 # A range has two rows, the others one. ROD holds a distance joint that has nothing else to do.
 RANGE, TARGET_SPEED, TARGET_POSITION, ELECTRIC_MOTOR, FRICTION, ROD, SCREW, COUPLING = range(8)
 
@@ -68,6 +68,7 @@ class ControllerRecord(Record):
     row: int
     axis: int
     leader: int
+    is_built_in: bool
     enabled: bool
     compliance: float
     damping_time: float
@@ -96,11 +97,12 @@ class ControllerRecord(Record):
 
     # The position that it holds, for those that take it from the joint.
     anchor: float
-    # A servo's last target, its rate as given and as believed, and the last acceleration at full force.
+    # A servo's last target, its rate as given and as believed, its steady force, and acceleration per force.
     last_position: float
     given_rate: float
     target_rate: float
-    full_acceleration: float
+    load: float
+    response: float
 
 
 class PathNode(Record):
