@@ -127,11 +127,9 @@ class DRAWBAR_PT_joint_readings(PropertiesPanel):
         for axis, reading in by_axis.items():
             scale, unit, digits, force = (1.0, " m", 4, "N") if axis == "slide" else (math.degrees(1), "°", 2, "N·m")
             if axis:
-                draw_reading(
-                    layout,
-                    axis.title(),
-                    f"{reading.position * scale:z,.{digits}f}{unit} at {reading.speed * scale:z,.{digits - 1}f}{unit}/s",
-                )
+                position = f"{reading.position * scale:z,.{digits}f}{unit}"
+                speed = f"{reading.speed * scale:z,.{digits - 1}f}{unit}/s"
+                draw_reading(layout, axis.title(), f"{position} at {speed}")
                 draw_reading(layout, "Controllers", format_vector([reading.controller_force], force))
         draw_reading(layout, "Force", format_vector(reading.force[:], "N"))
         draw_reading(layout, "Torque", format_vector(reading.torque[:], "N·m"))
