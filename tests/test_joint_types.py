@@ -208,7 +208,7 @@ def test_a_pinion_on_a_carriage_climbs_its_rack():
 
 
 @pytest.mark.parametrize("kind", FREEDOMS, ids=lambda kind: kind.__name__)
-@pytest.mark.parametrize("angle", [0.5, 3.0])
+@pytest.mark.parametrize("angle", [0.5, 2.0, 3.0])
 def test_a_joint_that_starts_far_apart_closes_without_gaining_speed(kind, angle):
     base, body = box(mass=1000), box(mass=1, position=(2, 1, 3))
     joint = kind(body=body, base=base, position=body.position, orientation=turn((1, 2, 0.5), angle))

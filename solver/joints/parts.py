@@ -108,6 +108,19 @@ def _squareness(sides: Placement, pin: Vec3, across: Vec3) -> Part:
     return _rotation(sides, dot(pin, across), cross(pin, across))
 
 
+# Squareness alone would be as content with the axis p reversed. With θ its angle from z, l = z × p / sin θ
+# and A = θ plus what joins it to sin θ:   g = A l · e
+#   ġ = ((l · e) l + A (z × l) · e (z − p cos θ) / sin²θ) · (ω_b − ω_a)
+@helper
+def _wide_swing(sides: Placement, pin: Vec3, axis: int) -> Part:
+    sine, angle = math.hypot(pin.x, pin.y), math.acos(max(pin.z, -1.0)) - math.pi / 3.0 + math.sin(math.pi / 3.0)
+    lean = cross(Z_AXIS, pin) / sine if sine > 1e-9 else X_AXIS
+    if sine < 1e-3:  # any way round will do
+        return _rotation(sides, angle * lean[axis], with_lane(ZERO, axis, 1.0))
+    circling = add_scaled(Z_AXIS, -pin.z, pin) * (angle * cross(Z_AXIS, lean)[axis] / (sine * sine))
+    return _rotation(sides, angle * lean[axis], add_scaled(circling, lean[axis], lean))
+
+
 @helper
 def held_part(sides: Placement, held: int, direction: int) -> Part:
     if direction < 3:
@@ -117,11 +130,8 @@ def held_part(sides: Placement, held: int, direction: int) -> Part:
     if held >> 3 == _ABOUT_Z:
         return _squareness(sides, Y_AXIS, -X_AXIS)
     pin = rotate(sides.turn, Z_AXIS)
-    if pin.z < 0.5:  # squareness alone would be as content with the axis reversed
-        lean = cross(Z_AXIS, pin)
-        lean = lean / length(lean) if length(lean) > 1e-9 else X_AXIS
-        angle = math.acos(max(pin.z, -1.0)) - math.pi / 3.0 + math.sin(math.pi / 3.0)
-        return _rotation(sides, angle * lean[direction - 3], with_lane(ZERO, direction - 3, 1.0))
+    if pin.z < 0.5:
+        return _wide_swing(sides, pin, direction - 3)
     return _squareness(sides, Z_AXIS, -Y_AXIS if direction == 3 else X_AXIS)
 
 
