@@ -123,7 +123,7 @@ def test_the_broad_phase_misses_no_touching_pair(seed):
         [Body(shapes=[Sphere(radius=radius)], position=centre) for centre, radius in zip(centres, radii, strict=True)]
     )
     pairs = [tuple(sorted(pair)) for pair in contacts[["body_a", "body_b"]][contacts["point_count"] > 0].tolist()]
-    gaps = spatial.distance_matrix(centres, centres) - radii - radii[:, None]
+    gaps = spatial.distance.cdist(centres, centres) - radii - radii[:, None]
     assert len(pairs) == len(set(pairs))
     assert {(a, b) for a, b in np.argwhere(gaps < 0).tolist() if a < b} <= set(pairs)
     assert all(gaps[pair] < 0.03 for pair in pairs)
