@@ -155,3 +155,8 @@ def test_a_jointed_part_of_a_millimetre_and_a_milligram_and_a_half_swings_true()
     assert np.linalg.norm(places, axis=1) == approx(0.001, rel=1e-4)
     assert period(places[:, 0]) == approx(math.tau * math.sqrt(0.001 * 7 / 6 / G), rel=0.01)
     assert places[-100:, 0].max() == approx(1e-4, rel=0.03)
+
+
+def test_a_damped_body_weighs_as_much_as_any():
+    crate = box(mass=10, position=(0, 0, 0.5), linear_damping=(20, 20, 20))
+    assert run(1, crate, floor()).contact_forces()[0, 2] == approx(10 * G, rel=1e-4)

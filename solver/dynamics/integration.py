@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
-from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, Vec3, add_scaled, dot, length
+from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .loads import apply_loads, apply_locks
 from .state import Clock, Rigid
@@ -88,6 +88,8 @@ def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
             return index
     for index in range(len(bodies)):
         body = bodies[index]
+        if body.is_loaded:
+            body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
         body.last_velocity = body.velocity
         body.last_spin = body.spin
         body.position = add_scaled(body.position, clock.substep, body.velocity + body.drift)

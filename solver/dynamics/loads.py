@@ -35,13 +35,17 @@ def apply_locks(body: Rigid) -> None:
 
 
 # v̇ = a − d v  over a time k gives  v⁺ = v e^(−dk) + a k (1 − e^(−dk)) / (dk).
+# The constraints' part of a comes later and undamped, so its loss is foreseen from their last one.
+# Otherwise a damped body would weigh less. That guess fades out where the damping is stiff.
 @helper
-def _damped(frame: Quat, rates: Vec3, before: Vec3, after: Vec3, duration: float) -> Vec3:
+def _damped(frame: Quat, rates: Vec3, before: Vec3, after: Vec3, reaction: Vec3, duration: float) -> Vec3:
     start, gain, result = unrotate(frame, before), unrotate(frame, after - before), ZERO
+    foreseen = unrotate(frame, reaction) * duration
     for axis in range(3):
         decay = rates[axis] * duration
         mean = -math.expm1(-decay) / decay if decay > 0.0 else 1.0
-        result = with_lane(result, axis, start[axis] * (1.0 - mean * decay) + gain[axis] * mean)
+        loss = foreseen[axis] * (1.0 - mean) / (1.0 + decay**4)
+        result = with_lane(result, axis, start[axis] * (1.0 - mean * decay) + gain[axis] * mean - loss)
     return rotate(frame, result)
 
 
@@ -51,6 +55,11 @@ def apply_loads(body: Rigid, clock: Clock) -> None:
     if body.has_local_loads:
         loads = Vec6(rotate(frame, loads.linear), rotate(frame, loads.angular))
     gain = response(body, (loads + body.outer_loads) * clock.kick)
-    velocity = _damped(frame, body.damping.linear, body.last_velocity, body.velocity + gain.linear, clock.kick)
-    spin = _damped(frame, body.damping.angular, body.last_spin, body.spin + gain.angular, clock.kick)
+    velocity = _damped(
+        frame, body.damping.linear, body.last_velocity, body.velocity + gain.linear, body.reaction.linear, clock.kick
+    )
+    spin = _damped(
+        frame, body.damping.angular, body.last_spin, body.spin + gain.angular, body.reaction.angular, clock.kick
+    )
     body.velocity, body.spin = velocity * body.freedom.linear, spin * body.freedom.angular
+    body.kicked = Vec6(body.velocity, body.spin)

@@ -87,5 +87,8 @@ class Rigid(Record):
     damping: Vec6
     loads: Vec6
     has_local_loads: bool
+    # The motion that the last kick gave, and the acceleration that the constraints then added.
+    kicked: Vec6
+    reaction: Vec6
     # What the features add to the loads in this substep, in the world.
     outer_loads: Vec6
