@@ -2,6 +2,8 @@
 
 from .bodies import Body, MassProperties, Motion
 from .body_handle import BodyHandle
+from .cable.handle import CableHandle
+from .cable.model import Attachment, Cable, CableNode, Elasticity, RestShape
 from .contact_reports import Contact, Overlap
 from .fields.model import FieldShape, ForceField
 from .joints.controllers import Axis, Direction, ElectricMotor, Friction, Range, Screw, TargetPosition, TargetSpeed
@@ -23,23 +25,32 @@ from .joints.model import (
 from .materials import ContactMaterial, FrictionFrame, FrictionModel, Material, ReductionLevel, ReductionMode, SolveType
 from .model import Model
 from .problems import DrawbarError, ModelError, Problem, SimulationError
+from .routes import RouteProblem
 from .settings import SolverSettings
 from .shapes.base import Shape
 from .shapes.hulls import ConvexDecomposition, ConvexHull, decompose
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import Box, Capsule, Cone, Cylinder, HollowCone, HollowCylinder, Plane, Sphere
 from .simulation import Simulation, Snapshot
+from .wire.handle import WinchHandle, WireHandle
+from .wire.model import AroundNode, ConnectingNode, EyeNode, FixedNode, FreeNode, WinchNode, Wire, WireNode, WirePreset
 
 __all__ = [
     "AngularLock",
+    "AroundNode",
+    "Attachment",
     "Axis",
     "AxisHandle",
     "Ball",
     "Body",
     "BodyHandle",
     "Box",
+    "Cable",
+    "CableHandle",
+    "CableNode",
     "Capsule",
     "Cone",
+    "ConnectingNode",
     "Contact",
     "ContactMaterial",
     "ConvexDecomposition",
@@ -51,9 +62,13 @@ __all__ = [
     "Direction",
     "Distance",
     "DrawbarError",
+    "Elasticity",
     "ElectricMotor",
+    "EyeNode",
     "FieldShape",
+    "FixedNode",
     "ForceField",
+    "FreeNode",
     "Friction",
     "FrictionFrame",
     "FrictionModel",
@@ -78,6 +93,8 @@ __all__ = [
     "Range",
     "ReductionLevel",
     "ReductionMode",
+    "RestShape",
+    "RouteProblem",
     "Screw",
     "Shape",
     "SignedDistanceField",
@@ -91,5 +108,11 @@ __all__ = [
     "TargetSpeed",
     "TriangleMesh",
     "Universal",
+    "WinchHandle",
+    "WinchNode",
+    "Wire",
+    "WireHandle",
+    "WireNode",
+    "WirePreset",
     "decompose",
 ]

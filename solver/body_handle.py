@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from typing import Any
+
 import numpy as np
 from numpy.typing import ArrayLike
 
@@ -20,7 +22,10 @@ class BodyHandle:
         self._name = body.name
         self._is_static = body.motion == Motion.STATIC
         self._world, self._index = world, world.index_of(body)
-        self._record = world.bodies[self._index]
+
+    @property
+    def _record(self) -> Any:
+        return self._world.bodies[self._index]
 
     def _pose(self) -> np.ndarray:
         record = self._record

@@ -68,7 +68,7 @@ def list_contacts(world: World) -> list[Contact]:
 def sum_contact_forces(world: World) -> np.ndarray:
     detector, forces = world.detector, zeros(Vec3, len(world.bodies))
     add_contact_forces(detector.contacts, detector.contact_count, detector.points, forces)
-    return forces["lanes"][:-1]
+    return forces["lanes"][: world.model_body_count]
 
 
 def list_overlaps(world: World) -> list[Overlap]:

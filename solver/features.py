@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from typing import Any
 
+from .cable.feature import Cables
 from .collision import detector, distance_field
 from .collision.body_reduction import reduce_by_body
 from .collision.colliders import has_moving_surfaces
@@ -19,8 +20,9 @@ from .materials import ReductionMode
 from .model import Model
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import HollowCone, HollowCylinder
+from .wire.feature import Wires
 
-FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields)
+FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields, Cables, Wires)
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
 _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     collide_concave: (TriangleMesh, HeightField, HollowCylinder, HollowCone),

@@ -5,22 +5,26 @@ from __future__ import annotations
 from dataclasses import dataclass, field
 
 from .bodies import Body, Motion
+from .cable.model import Cable
 from .fields.model import ForceField
 from .joints.model import Coupling, Joint
 from .limits import (
     MAX_BODIES,
+    MAX_CABLES,
     MAX_CONTACT_MATERIALS,
     MAX_FORCE_FIELDS,
     MAX_GROUP_COMBINATIONS,
     MAX_JOINTS,
     MAX_SHAPES,
     MAX_STEP,
+    MAX_WIRES,
     MIN_STEP,
 )
 from .materials import ContactMaterial
 from .problems import Checker, Problem
 from .settings import SolverSettings
 from .shapes.base import Vector
+from .wire.model import Wire
 
 
 @dataclass(eq=False, kw_only=True)
@@ -30,6 +34,8 @@ class Model:
     bodies: list[Body] = field(default_factory=list)
     joints: list[Joint] = field(default_factory=list)
     couplings: list[Coupling] = field(default_factory=list)
+    wires: list[Wire] = field(default_factory=list)
+    cables: list[Cable] = field(default_factory=list)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -66,6 +72,11 @@ class Model:
         for coupling in self.couplings:
             coupling._check(Checker(coupling.name, problems))
             coupling._check_joints(Checker(coupling.name, problems), joints)
+        lines: list[Wire | Cable] = [*self.wires, *self.cables]
+        for line in lines:
+            check = Checker(line.name, problems)
+            check.require(lines.count(line) == 1, "it is in the model twice. List it once.")
+            line._check(check, members)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
         pairs = set()
@@ -95,6 +106,8 @@ class Model:
                 ("shapes", shapes, MAX_SHAPES),
                 ("joints", self.joints, MAX_JOINTS),
                 ("couplings", self.couplings, MAX_JOINTS),
+                ("wires", self.wires, MAX_WIRES),
+                ("cables", self.cables, MAX_CABLES),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

@@ -12,6 +12,9 @@ from numpy.typing import ArrayLike
 
 from .bodies import Body, Motion
 from .body_handle import BodyHandle
+from .cable.feature import Cables
+from .cable.handle import CableHandle
+from .cable.model import Cable
 from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
 from .dynamics.feature import Feature
 from .dynamics.origins import aim_bodies, write_origin_poses
@@ -26,6 +29,9 @@ from .limits import MAX_COORDINATE
 from .model import Model
 from .problems import ModelError, Problem
 from .shapes.base import Quaternion, Vector
+from .wire.feature import Wires
+from .wire.handle import WireHandle
+from .wire.model import Wire
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -39,6 +45,7 @@ class Snapshot:
     _fixed: tuple[Any, ...]
     _contacts: Any
     _points: Any
+    _growing: tuple[Any, ...]
 
 
 def _stranger(name: str, kind: str) -> ModelError:
@@ -56,6 +63,7 @@ class Simulation:
         self._world = World(model, features_of(model))
         stamp = hashlib.sha256(repr(model.step).encode())
         arrays: list[Any] = [*self._world.fixed_state(), self._world.detector.rules]
+        arrays += [array for feature in self._world.features for array in feature.copy_growing_state()]
         for array in arrays:
             for name in array.dtype.names:
                 stamp.update(array[name].tobytes())
@@ -63,7 +71,7 @@ class Simulation:
 
     @property
     def time(self) -> float:
-        return int(self._world.pace["steps"][0]) * self._world.step_length
+        return self._world.time
 
     def step(self, count: int = 1) -> None:
         """Advance by `count` of the model's steps. Raises `SimulationError` if a result is not finite."""
@@ -72,7 +80,7 @@ class Simulation:
 
     def poses(self) -> np.ndarray:
         """A row (x, y, z, qw, qx, qy, qz) for each of the model's bodies."""
-        count = len(self._world.names)
+        count = self._world.model_body_count
         flat: Any = np.empty(7 * count)
         write_origin_poses(self._world.bodies, count, flat)
         return flat.reshape(count, 7)
@@ -103,6 +111,18 @@ class Simulation:
         if joints is None or (coupling, "", "coupling") not in joints.declared:
             raise _stranger(coupling.name, "coupling")
         return CouplingHandle(joints, coupling)
+
+    def wire(self, wire: Wire) -> WireHandle:
+        wires = self._feature(Wires)
+        if wires is None or wire not in wires.strands:
+            raise _stranger(wire.name, "wire")
+        return WireHandle(wires.strands[wire])
+
+    def cable(self, cable: Cable) -> CableHandle:
+        cables = self._feature(Cables)
+        if cables is None or cable not in cables.rods:
+            raise _stranger(cable.name, "cable")
+        return CableHandle(self._world, cables.rods[cable], cable.is_closed)
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""
@@ -136,7 +156,8 @@ class Simulation:
         detector = self._world.detector
         fixed = tuple(array.copy() for array in self._world.fixed_state())
         contacts, points = detector.contacts[: detector.contact_count], detector.points[: detector.reserved_points]
-        return Snapshot(self.time, self._model_stamp, fixed, contacts.copy(), points.copy())
+        growing = tuple(feature.copy_growing_state() for feature in self._world.features)
+        return Snapshot(self.time, self._model_stamp, fixed, contacts.copy(), points.copy(), growing)
 
     def restore(self, snapshot: Snapshot) -> None:
         """Go on from a snapshot of this simulation or of one with an equal model, to the same bits."""
@@ -148,8 +169,8 @@ class Simulation:
             array[:] = saved
         contacts, points = snapshot._contacts.copy(), snapshot._points.copy()
         self._world.detector.adopt(contacts, len(contacts), points, len(points))
-        for feature in self._world.features:
-            feature.restored()
+        for feature, growing in zip(self._world.features, snapshot._growing, strict=True):
+            feature.restore(growing)
 
     def _feature(self, kind: type[_Feature]) -> _Feature | None:
         return next((feature for feature in self._world.features if isinstance(feature, kind)), None)

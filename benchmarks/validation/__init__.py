@@ -1,5 +1,5 @@
 """The cases of docs/validation.md. The tests assert the same ones."""
 
-from . import contacts, joints, mechanisms
+from . import cables, contacts, joints, mechanisms, wires
 
-CASES = (*mechanisms.CASES, *joints.CASES, *contacts.CASES)
+CASES = (*mechanisms.CASES, *joints.CASES, *contacts.CASES, *wires.CASES, *cables.CASES)

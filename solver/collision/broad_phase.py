@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+import math
+
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, rotate
@@ -52,6 +54,7 @@ def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
             padding = collider.swing + _resting_padding(collider, body, clock)
             lower, upper = _swept_box(collider, body.velocity * clock.substep, padding)
             has_left = not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper))
+        has_left |= collider.padded_lower.x == math.inf
     if not has_left:
         return False
     substeps_ahead = max(2.0, _PADDING_SECONDS / clock.substep)

@@ -40,7 +40,7 @@ class Detector:
         self.touching = zeros(int, 0)
         self.touching_count = self.point_count = 0
 
-        self._geometry, self._pairing = geometry, pairing
+        self.geometry, self._pairing = geometry, pairing
         is_mesh = colliders["kind"] == MESH
         self._narrow_phases: list[Kernel[..., float]] = [collide_convex]
         if is_mesh.any() or colliders["wall"].any():
@@ -49,22 +49,24 @@ class Detector:
             self._narrow_phases.append(collide_mesh_pairs)
         self._reduces_by_body = bool(self.rules["is_reduced_by_body"].any())
         self._can_bounce = bool(colliders["restitution"].any() or self.rules["restitution"].any())
-        self._bounds, self._nodes = zeros(Bounds, len(colliders)), zeros(TreeNode, 2 * len(colliders))
+        self._bounds, self.tree = zeros(Bounds, len(colliders)), zeros(TreeNode, 2 * len(colliders))
         self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
         self._stale = zeros(int, 0)
         self._scratch = make_scratch()
 
+    def place(self, bodies: Any, clock: Any) -> None:
+        """Bring the colliders, their tree and the list of pairs up to the bodies' poses."""
+        if len(self.colliders) and place_colliders(bodies, self.colliders, clock, self._bounds):
+            self._find_pairs(bodies)
+
     def detect(self, bodies: Any, clock: Any) -> float:
         """Returns the strain: above 1, thin concave shapes meet too fast for this substep."""
         strain = 0.0
-        if len(self.colliders) < 2:
-            return strain
-        if place_colliders(bodies, self.colliders, clock, self._bounds):
-            self._find_pairs(bodies)
+        self.place(bodies, clock)
         colliders, contacts, count = self.colliders, self.contacts, self.contact_count
         if stale_count := count and list_stale_contacts(bodies, colliders, contacts, count, clock, self._stale):
             for collide in self._narrow_phases:
-                own = collide(colliders, self._geometry, contacts, self.points, self._stale, stale_count, self._scratch)
+                own = collide(colliders, self.geometry, contacts, self.points, self._stale, stale_count, self._scratch)
                 strain = max(strain, own)
         self.touching_count, self.point_count = place_points(
             bodies, colliders, contacts, count, self.points, clock, self.touching
@@ -86,18 +88,18 @@ class Detector:
         self.colliders["padded_lower"] = np.inf  # has the pairs found anew
 
     def lasting_arrays(self) -> tuple[Any, ...]:
-        return self.colliders, self._pairing.exclusions
+        return self.colliders, self.tree, self._pairing.exclusions
 
     def finish_substep(self) -> None:
         if self._can_bounce:
             arm_rebounds(self.contacts, self.touching, self.touching_count, self.points)
 
     def _find_pairs(self, bodies: Any) -> None:
-        build_tree(self._bounds, self._nodes)
+        build_tree(self._bounds, self.tree)
         contacts, points = self._spare_contacts, self._spare_points
         while True:
             count, reserved = find_pairs(
-                bodies, self.colliders, self._nodes, self._pairing, self.contacts, self.points, contacts, points
+                bodies, self.colliders, self.tree, self._pairing, self.contacts, self.points, contacts, points
             )
             if count <= len(contacts) and reserved <= len(points):
                 break

@@ -107,7 +107,7 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
     while index >= 0 and not system.blocks[index].is_contact:
         block = system.blocks[index]
         index = block.next_in_island
-        for place in range(block.row_count):
+        for place in range(0 if block.is_linear else block.row_count):
             row = system.rows[block.first_row + place]
             if row.law == OFF:
                 continue

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, Any, ClassVar
 from ..jit.functions import Kernel
 
 if TYPE_CHECKING:
+    from ..bodies import Body
     from ..model import Model
     from .world import World
 
@@ -17,10 +18,17 @@ class Feature(ABC):
     """Built once from the model, when it adds its blocks of rows to the world."""
 
     kernels: ClassVar[tuple[Kernel[..., Any], ...]]
+    # Whether `write_rows` adds transient bodies or blocks.
+    has_transients: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
     def is_used_by(model: Model) -> bool: ...
+
+    @staticmethod
+    def bodies_of(model: Model) -> list[Body]:
+        """Rigid bodies of its own, which the world then holds like the model's, in `World.bodies_of`."""
+        return []
 
     @abstractmethod
     def __init__(self, model: Model, world: World) -> None: ...
@@ -29,8 +37,15 @@ class Feature(ABC):
     def state(self) -> Iterator[Any]:
         """The arrays that a snapshot must hold."""
 
-    def restored(self) -> None:  # noqa: B027
-        """Those arrays have just been overwritten from a snapshot."""
+    def copy_growing_state(self) -> list[Any]:
+        """Copies of those that have no fixed size."""
+        return []
+
+    def restore(self, growing_state: list[Any]) -> None:  # noqa: B027
+        """The arrays of `state` have just been overwritten from a snapshot. This is the rest, to be copied."""
+
+    def start(self) -> None:  # noqa: B027
+        """Once, when the world has its colliders."""
 
     def begin_step(self) -> None:  # noqa: B027
         """Once a step, before its substeps."""
@@ -44,6 +59,17 @@ class Feature(ABC):
     def look_ahead(self) -> None:  # noqa: B027
         """Set the rows' `next_violation` from the bodies' next poses."""
 
-    def rejects_substep(self) -> bool:
-        """After a solve: whether the feature has changed by it, so that the substep must be solved again."""
+    def adapts(self) -> bool:
+        """After any solve: whether the feature has changed its resolution, and wants the substep solved again."""
         return False
+
+    def rejects_substep(self) -> bool:
+        """After a solve that was short enough: whether the feature has changed by it, and wants the same."""
+        return False
+
+    def finish_substep(self) -> None:  # noqa: B027
+        """The bodies have moved, and the colliders not yet."""
+
+    def owner_of(self, transient_body: int) -> str | None:
+        """The name to report it by, if it is the feature's."""
+        return None

@@ -154,8 +154,12 @@ def order_bodies(
     """Returns False if the tiles or edges need more room."""
     for index in range(island_count):
         islands[index].first_block, islands[index].node_count = -1, 0
-    for index in range(block_count - 1, -1, -1):
+    # Each island's list has its contacts last.
+    for place in range(2 * block_count - 1, -1, -1):
+        index = place - block_count if place >= block_count else place
         block = system.blocks[index]
+        if block.is_contact != (place >= block_count):
+            continue
         owner = -1
         for slot in range(block.first_slot, block.first_slot + block.slot_count):
             bodies[system.slots[slot].body].is_solved_directly = False

@@ -138,7 +138,7 @@ def begin_rows(bodies: Array[Rigid], system: Rows, block: Block, island: Island,
             continue
         row.rate = row.last_rate = lookahead_rate(bodies, system, block, place)
         if row.law < GRIP:
-            if not block.is_contact:
+            if not (block.is_contact or block.is_linear):
                 row.curvature = (row.next_violation - row.violation) / clock.substep - row.rate
             if row.law == STOP and row.stiffness > 0.0:  # a contact's points all push at once
                 together = block.row_count / 3.0 if block.is_contact else 1.0

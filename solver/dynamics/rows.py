@@ -73,6 +73,8 @@ class Block(Record):
     # The length against which violations count as small.
     size: float
     is_contact: bool
+    # Whether its rows do not curve, so that they need no `next_violation`. A contact's never do.
+    is_linear: bool
     is_new: bool
     # Never AUTOMATIC.
     solve_type: int

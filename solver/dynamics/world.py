@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
+from dataclasses import replace
 from typing import Any
 
 from ..bodies import Body
@@ -43,11 +44,14 @@ class Pace(Record):
 
 
 class World:
-    def __init__(self, model: Model, features: Iterable[type[Feature]]) -> None:
+    def __init__(self, model: Model, features: Sequence[type[Feature]]) -> None:
         self.step_length = model.step
-        self.declared_bodies = list(model.bodies)
+        self.model_body_count = len(model.bodies)
+        self.bodies_of = {feature: feature.bodies_of(model) for feature in features}
+        model = replace(model, bodies=[*model.bodies, *(body for own in self.bodies_of.values() for body in own)])
+        self.declared_bodies = model.bodies
         self.names = [body.name for body in model.bodies]
-        self.bodies = build_rigid_bodies(model.bodies)
+        self.rows = RowStore(build_rigid_bodies(model.bodies))
         self.clock, self.pace = zeros(Clock, 1), zeros(Pace, 1)
         self.clock["gravity"], self.pace["substeps"] = model.gravity, 1
         for name in _CLOCK_SETTINGS:
@@ -57,7 +61,6 @@ class World:
         # Substeps are halved and doubled.
         self._max_substeps = 1 << (int(model.settings.max_substeps).bit_length() - 1)
         self._clock, self._pace = self.clock[0], self.pace[0]
-        self.rows = RowStore()
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._exclusions: Counter[int] = Counter()
         self.features = [feature(model, self) for feature in features]
@@ -65,7 +68,20 @@ class World:
         pairing = build_pairing(model, colliders, self.collider_shapes, self._exclusions, self.index_of)
         self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model))
         refinements = model.settings.max_position_iterations
-        self.solvers = Solvers(self.bodies, self.clock, self.rows, self.detector, self.features, refinements)
+        self.solvers = Solvers(self.clock, self.rows, self.detector, self.features, refinements)
+        self._transient_features = [feature for feature in self.features if feature.has_transients]
+        self._clock["substep"] = model.step
+        for feature in self.features:
+            feature.start()
+
+    @property
+    def bodies(self) -> Any:
+        """The lasting ones. Do not keep the array: it moves when transient bodies need room."""
+        return self.rows.bodies
+
+    @property
+    def time(self) -> float:
+        return int(self._pace["steps"]) * self.step_length
 
     def index_of(self, body: Body | None) -> int:
         """None stands for the world."""
@@ -95,6 +111,8 @@ class World:
             feature.begin_step()
         while left:
             strain = self._try_substep(substeps, left)
+            if strain < 0.0:
+                continue
             if strain > 1.0 and substeps < self._max_substeps:
                 factor = min(2 ** math.ceil(math.log2(min(strain, self._max_substeps))), self._max_substeps // substeps)
                 substeps, left, worst_strain = substeps * factor, left * factor, strain
@@ -112,19 +130,28 @@ class World:
         pace["steps"] += 1
 
     def _try_substep(self, substeps: int, substeps_left: int) -> float:
-        clock, length = self._clock, self.step_length / substeps
+        """Returns the strain, or −1 if a feature has adapted to the result."""
+        clock, length, rows = self._clock, self.step_length / substeps, self.rows
         clock["is_shortest"] = substeps == self._max_substeps
         clock["substep"], clock["step_left"] = length, length * substeps_left
         clock["kick"] = 0.5 * (clock["last_substep"] + length)
         for feature in self.features:
             feature.write_loads()
-        kick_bodies(self.bodies, self.clock)
-        strain = self.detector.detect(self.bodies, self.clock)
+        kick_bodies(rows.bodies, self.clock)
+        strain = self.detector.detect(rows.bodies, self.clock)
         if strain > 1.0 and substeps < self._max_substeps:
             return strain
+        if self._transient_features:
+            rows.drop_transients()
         for feature in self.features:
             feature.write_rows()
-        return max(strain, self.solvers.solve())
+        if self._transient_features:
+            rows.count_transients()
+        strain = max(strain, self.solvers.solve())
+        for feature in self._transient_features:
+            if feature.adapts():
+                return -1.0
+        return strain
 
     def _is_rejected(self) -> bool:
         for feature in self.features:  # noqa: SIM110 (a generator would cost more than the calls)
@@ -134,15 +161,18 @@ class World:
 
     def _accept_substep(self) -> None:
         self.solvers.accept()
-        failed = move_bodies(self.bodies, self.clock)
+        failed = move_bodies(self.rows.all_bodies, self.clock)
         if failed >= 0:
-            time = self._pace["steps"] * self.step_length
+            owners = (feature.owner_of(failed) for feature in self._transient_features)
+            name = self.names[failed] if failed < len(self.names) else next(filter(None, owners))
             message = (
-                f"its motion stopped being finite at {time:.3f} s. "
+                f"its motion stopped being finite at {self.time:.3f} s. "
                 "Look for extreme speeds, forces or stiffnesses on it and on what it is joined to."
             )
-            raise SimulationError([Problem(self.names[failed], message)])
+            raise SimulationError([Problem(name, message)])
         self.detector.finish_substep()
+        for feature in self.features:
+            feature.finish_substep()
 
     def fixed_state(self) -> list[Any]:
         """Views of all state whose size the model fixes. The rest is the detector's contacts and points."""

@@ -71,5 +71,5 @@ class Joints(Feature):
             self.update_activity(broken)
         return broken >= 0
 
-    def restored(self) -> None:
+    def restore(self, growing_state: list[Any]) -> None:
         self.has_targets |= bool(self.arrays.joints["is_frame_moving"].any())

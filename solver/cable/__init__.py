@@ -1,0 +1,1 @@
+"""Cables: rods of rigid capsules that stretch, bend and twist."""

@@ -1,0 +1,92 @@
+"""One wire in a world: its arrays, which grow, and the calls that keep them up."""
+
+from __future__ import annotations
+
+import math
+from typing import Any
+
+import numpy as np
+
+from ..dynamics.world import World
+from ..jit import grown, zeros
+from ..limits import MAX_WIRE_POINTS
+from ..model import Model
+from ..problems import Problem, SimulationError
+from .kernels import cut_wire, tend_wire
+from .model import Wire
+from .records import MAX_TOUCHES, Catch, Cell, Knot, Point, Surroundings, Touch, WinchRecord, WireArrays, WireRecord
+
+
+def _frictions(wire: Wire, model: Model, world: World) -> tuple[Any, Any]:
+    """Sliding and static, against each collider."""
+    own, colliders = wire.material, world.detector.colliders
+    sliding, static = (
+        np.sqrt(own.friction * colliders["friction"]),
+        np.sqrt((own.static_friction or own.friction) * colliders["static_friction"]),
+    )
+    for number, material in enumerate(model.contact_materials, 1):
+        if own in (material.first, material.second):
+            other = material.second if material.first == own else material.first
+            matches = np.array([shape.material == other for shape in world.collider_shapes], bool)
+            sliding[matches], static[matches] = world.detector.rules[["friction", "static_friction"]][number]
+    avoided = {second for pair in model.disabled_pairs for first, second in (pair, pair[::-1]) if first in wire.groups}
+    if avoided:
+        sliding[np.array([not avoided.isdisjoint(shape.groups) for shape in world.collider_shapes], bool)] = -1.0
+    sliding[colliders["is_sensor"]] = -1.0
+    return sliding, static
+
+
+class Strand:
+    def __init__(self, wire: Wire, model: Model, world: World) -> None:
+        self.wire, self.route, self.world, self.count = wire, list(wire.route), world, 0
+        counts = ((WireRecord, 1), (Point, 0), (Knot, 0), (Cell, 0), (WinchRecord, 2), (Point, 2), (Catch, 1))
+        self.arrays = WireArrays(*(zeros(item, count) for item, count in counts))
+        self.record: Any = self.arrays.wire[0]
+        area, record = math.pi * wire.radius**2, self.record
+        for name in (
+            "radius",
+            "stretch_damping_time",
+            "bend_damping_time",
+            "linear_damping",
+            "break_tension",
+            "max_masses",
+        ):
+            record[name] = getattr(wire, name)
+        record["mass_per_length"], record["stretch_stiffness"] = (
+            wire.material.density * area,
+            wire.stretch_modulus * area,
+        )
+        record["bend_stiffness"] = wire.bend_modulus * area * wire.radius**2 / 4
+        record["bearable"] = record["mass_per_length"] * (wire.scale_constant / model.step) ** 2
+        detector = world.detector
+        self.around = Surroundings(
+            world.rows.room.bodies,
+            detector.colliders,
+            detector.tree,
+            detector.geometry,
+            *_frictions(wire, model, world),
+            zeros(Touch, 2 * MAX_TOUCHES + 1),
+        )
+
+    @property
+    def points(self) -> Any:
+        return self.arrays.points[: self.count]
+
+    def make_room(self, count: int) -> None:
+        if count > MAX_WIRE_POINTS:
+            message = f"it needs over {MAX_WIRE_POINTS:,} points. Wrap it round fewer edges, or give it fewer masses."
+            raise SimulationError([Problem(self.wire.name, message)])
+        points = grown(self.arrays.points, count)
+        self.arrays = self.arrays._replace(
+            points=points, knots=grown(self.arrays.knots, len(points)), cells=grown(self.arrays.cells, 2 * len(points))
+        )
+
+    def tend(self, substep: float) -> None:
+        while (count := tend_wire(self.around, self.arrays, substep)) < 0:
+            self.make_room(len(self.arrays.points) + 16)
+        self.count = count
+
+    def cut(self, segment: int, share: float) -> None:
+        self.make_room(self.count + 4)
+        cut_wire(self.arrays, segment, share)
+        self.tend(0.0)
