@@ -106,4 +106,5 @@ def plan_links(cable: Cable, layout: Layout, segments: list[Body]) -> Iterator[L
             frames, length = list(layout.orientations[sides]), halves[sides].sum()
             yield _plan(cable, segments[sides[0]], segments[sides[1]], position, frames, length, twist * length)
         if node:
-            yield LinkPlan(node.body, segments[sides[-1]], position, *[layout.orientations[sides[-1]]] * 2, 0.0)
+            frame = layout.orientations[sides[-1]]
+            yield LinkPlan(node.body, segments[sides[-1]], position, frame, frame, 0.0)

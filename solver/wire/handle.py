@@ -48,7 +48,9 @@ class WinchHandle:
             check.choice("a setting of its winch", name, _WINCH_SETTINGS)
         check.raise_if_failed()
         present = {name: record[name].item() for name in _WINCH_SETTINGS}
-        changed = replace(self._node, **(present | ({"min_force": None} if record["is_symmetric"] else {}) | settings))
+        if record["is_symmetric"]:
+            present["min_force"] = None
+        changed = replace(self._node, **(present | settings))
         changed._check(check, 0, 2)
         check.raise_if_failed()
         set_winch(record, changed)
@@ -141,7 +143,7 @@ class WireHandle:
         )
         check.raise_if_failed()
         whole = np.flatnonzero(~self._strand.points["is_cut"][:-1])
-        index = whole[min(np.searchsorted(stations[whole + 1], station), len(whole) - 1)]
+        index = whole[min(int(np.searchsorted(stations[whole + 1], station)), len(whole) - 1)]
         self._strand.cut(int(index), (station - stations[index]) / max(stations[index + 1] - stations[index], 1e-300))
 
     def _index_of(self, node: WireNode) -> int:

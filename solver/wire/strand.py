@@ -28,7 +28,8 @@ def _frictions(wire: Wire, model: Model, world: World) -> tuple[Any, Any]:
         if own in (material.first, material.second):
             other = material.second if material.first == own else material.first
             matches = np.array([shape.material == other for shape in world.collider_shapes], bool)
-            sliding[matches], static[matches] = world.detector.rules[["friction", "static_friction"]][number]
+            rules = world.detector.rules
+            sliding[matches], static[matches] = rules["friction"][number], rules["static_friction"][number]
     avoided = {second for pair in model.disabled_pairs for first, second in (pair, pair[::-1]) if first in wire.groups}
     if avoided:
         sliding[np.array([not avoided.isdisjoint(shape.groups) for shape in world.collider_shapes], bool)] = -1.0
@@ -42,7 +43,8 @@ class Strand:
         counts = ((WireRecord, 1), (Point, 0), (Knot, 0), (Cell, 0), (WinchRecord, 2), (Point, 2), (Catch, 1))
         self.arrays = WireArrays(*(zeros(item, count) for item, count in counts))
         self.record: Any = self.arrays.wire[0]
-        area, record = math.pi * wire.radius**2, self.record
+        area = math.pi * wire.radius**2
+        record: Any = self.record
         for name in (
             "radius",
             "stretch_damping_time",
