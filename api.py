@@ -6,29 +6,40 @@ from .addon.collision_meshes import generate_shape, reset_shape
 from .addon.examples import add_example, example_names
 from .addon.groups import add_to_group, disable_collisions, remove_from_group, set_collisions
 from .addon.joining import add_joint, remove_joint, separate_frames
+from .addon.line_readings import CableReading, WinchReading, WireReading
+from .addon.lines import add_cable, add_wire, remove_line, set_wire_preset
 from .addon.materials import add_contact_material, add_material, remove_contact_material
-from .addon.readings import JointReading, contact_force, joint_reading, overlaps
+from .addon.readings import JointReading, cable_reading, contact_force, joint_reading, overlaps, wire_reading
 from .addon.rigging import add_body, add_shape, remove_body, remove_shape
+from .addon.routing import add_route_node, move_route_node, place_route_node, remove_route_node, set_route_node_parent
 from .addon.scenes import bake, bake_state, check, clear_bake, to_model
-from .solver import DrawbarError, ModelError, Problem, SimulationError
+from .solver import DrawbarError, ModelError, Problem, RouteProblem, SimulationError
 
 __all__ = [
     "BakeResult",
+    "CableReading",
     "DrawbarError",
     "JointReading",
     "ModelError",
     "Problem",
+    "RouteProblem",
     "SimulationError",
+    "WinchReading",
+    "WireReading",
     "add_actuator",
     "add_body",
+    "add_cable",
     "add_contact_material",
     "add_example",
     "add_joint",
     "add_material",
+    "add_route_node",
     "add_shape",
     "add_to_group",
+    "add_wire",
     "bake",
     "bake_state",
+    "cable_reading",
     "check",
     "clear_bake",
     "contact_force",
@@ -36,14 +47,21 @@ __all__ = [
     "example_names",
     "generate_shape",
     "joint_reading",
+    "move_route_node",
     "overlaps",
+    "place_route_node",
     "remove_body",
     "remove_contact_material",
     "remove_from_group",
     "remove_joint",
+    "remove_line",
+    "remove_route_node",
     "remove_shape",
     "reset_shape",
     "separate_frames",
     "set_collisions",
+    "set_route_node_parent",
+    "set_wire_preset",
     "to_model",
+    "wire_reading",
 ]

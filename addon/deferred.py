@@ -8,13 +8,16 @@ __all__ = [
     "collision_meshes",
     "compiling",
     "examples",
+    "found_routes",
     "groups",
     "job",
     "joining",
+    "lines",
     "materials",
     "players",
     "readings",
     "rigging",
+    "routing",
     "sampling",
     "scenes",
     "solver",
@@ -36,11 +39,14 @@ if TYPE_CHECKING:
         actuators,
         collision_meshes,
         examples,
+        found_routes,
         groups,
         joining,
+        lines,
         materials,
         readings,
         rigging,
+        routing,
         sampling,
         scenes,
         versions,
@@ -52,6 +58,6 @@ else:
     solver = _Deferred("..solver")
     examples, rigging, sampling, scenes = map(_Deferred, (".examples", ".rigging", ".sampling", ".scenes"))
     versions, groups, materials = map(_Deferred, (".versions", ".groups", ".materials"))
-    collision_meshes, readings = map(_Deferred, (".collision_meshes", ".readings"))
-    actuators, joining = map(_Deferred, (".actuators", ".joining"))
+    collision_meshes, found_routes, readings = map(_Deferred, (".collision_meshes", ".found_routes", ".readings"))
+    actuators, joining, lines, routing = map(_Deferred, (".actuators", ".joining", ".lines", ".routing"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

@@ -4,4 +4,6 @@ EXAMPLES = (
     ("wrecking_ball", "Wrecking Ball", "A motor-driven jib swings a 2 t ball on a light chain into a brick wall", 0),
     ("gearbox", "Gearbox", "A motor lifts a weight through spur gears that drive each other by their teeth", 1),
     ("robot_arm", "Robot Arm", "Six servo joints and a gripper move a part by friction alone", 2),
+    ("crane", "Crane", "A crane slews, luffs and hoists 5 t on a four-fall hook block, and sets it down", 3),
+    ("hose", "Hose", "A hose is dressed along a moving arm", 4),
 )

@@ -37,12 +37,17 @@ from .properties import (
     has_settings,
     is_baked,
     is_body,
+    is_cable,
     is_joint,
+    is_line,
+    is_wire,
     joint_settings,
+    line_settings,
     material_settings,
     rig_objects,
     scene_settings,
 )
+from .renderers.table import holds_own_geometry
 from .timeline import Timeline
 from .transforms import own_constraints
 from .units import gravity_in_si, metres_per_unit
@@ -50,7 +55,7 @@ from .units import gravity_in_si, metres_per_unit
 _OWNER_AND_FIELD = re.compile(r'^(.*?)(?:\.?(\w+)|\["([^"]*)"\])$')
 _IGNORED_FIELD = re.compile(
     r"rna_type|name|original|library.*|override_library|asset_data|preview|tag|use_fake_user|use_extra_user|animation_data"
-    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_.*|format_version|is_override_data.*|is_runtime_data|use_pin_to_last|panels"
+    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_.*|format_version|is_override_data.*|is_runtime_data|use_pin_to_last|panels|renderer"
 )
 _IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
 _IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
@@ -304,7 +309,9 @@ class _Hasher:
     def _add_object(self, obj: bpy.types.Object) -> None:
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
-        self.refer_to(obj.data)
+        # A line's mesh and modifiers only draw it.
+        modifiers = () if is_line(obj) else obj.modifiers
+        self.refer_to(None if is_line(obj) else obj.data)
         self.refer_to(obj.parent)
         if obj.parent:
             self.add_values(obj, ("parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse"))
@@ -312,9 +319,9 @@ class _Hasher:
             self.add_struct(constraint)
         if is_baked(obj):
             self._add_what_the_bake_hides(obj)
-        for modifier in obj.modifiers:
+        for modifier in modifiers:
             self._add_modifier(modifier)
-        if obj.modifiers and isinstance(obj.data, bpy.types.Mesh):
+        if modifiers and isinstance(obj.data, bpy.types.Mesh):
             self._add_modifier_inputs(obj.data, bool(obj.vertex_groups))
         if obj.show_only_shape_key:
             self.values.append(obj.active_shape_key_index)
@@ -329,6 +336,9 @@ class _Hasher:
             self.add_settings(body_settings(obj))
         if is_joint(obj):
             self.add_settings(joint_settings(obj))
+        if is_line(obj):
+            self.add_settings(line_settings(obj))
+            self.values += (is_wire(obj), is_cable(obj), holds_own_geometry(obj))
 
     def add_block(self, block: Any) -> None:
         if isinstance(block, bpy.types.Material):

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+from copy import deepcopy
 from dataclasses import dataclass
 from typing import Any
 
@@ -10,8 +11,12 @@ from mathutils import Vector
 
 from ..solver import ModelError, Problem
 from ..solver.problems import Checker
+from .line_readings import CableReading, WireReading
 from .playback.player import Player, player_of
+from .properties import is_body, is_cable, is_joint, is_wire
 from .timeline import time_stretch
+
+_ROLES = {"bodies": is_body, "joints": is_joint, "wires": is_wire, "cables": is_cable}
 
 
 @dataclass(frozen=True)
@@ -52,6 +57,11 @@ def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list
     return [other for other, body in player.rig.bodies.items() if body in bodies] if bodies else []
 
 
+def cached_line_reading(player: Player, obj: bpy.types.Object, frame: float) -> Any:
+    readings = player.cache.gauge("lines", frame) if player.cache else None
+    return readings and readings.get(obj)
+
+
 def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[Player, bpy.types.Object, float]:
     scene, check = bpy.context.scene, Checker(getattr(obj, "name", repr(obj)))
     check.require(isinstance(obj, bpy.types.Object), "it is not an object.")
@@ -62,12 +72,12 @@ def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[
     rig: Any = player.rig
     if rig and rig.errors:
         raise ModelError(rig.errors)
-    if rig is None or obj not in getattr(rig, role):
+    if rig is None or obj not in rig.objects or not _ROLES[role](obj):
         raise ModelError([Problem(obj.name, f"it is not one of the {role} of {scene.name}.")])
     moment = round((scene.frame_current if frame is None else frame) * time_stretch(scene))
     cache = player.ensure_cache()
     cache.advance_to(moment)
-    if cache.failure and cache.progress_to(moment) < 1:
+    if cache.has_failed_by(moment):
         raise cache.failure
     return player, obj, moment
 
@@ -89,3 +99,13 @@ def joint_reading(joint: bpy.types.Object, frame: int | None = None, *, axis: st
         check.choice("the axis", axis, readings)
     check.raise_if_failed()
     return readings[axis or next(iter(readings))]
+
+
+def wire_reading(wire: bpy.types.Object, frame: int | None = None) -> WireReading:
+    """Simulates as far as need be."""
+    return deepcopy(cached_line_reading(*_simulated_to(wire, frame, "wires")))
+
+
+def cable_reading(cable: bpy.types.Object, frame: int | None = None) -> CableReading:
+    """Simulates as far as need be."""
+    return deepcopy(cached_line_reading(*_simulated_to(cable, frame, "cables")))

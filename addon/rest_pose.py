@@ -56,3 +56,8 @@ def rest_basis(obj: bpy.types.Object) -> Matrix:
     )
     linear = delta @ rest.to_3x3() @ Matrix.Diagonal((obj.scale * obj.delta_scale)[:])
     return Matrix.Translation((rest.translation + obj.delta_location)[:]) @ linear.to_4x4()
+
+
+def has_rest_pose(obj: bpy.types.Object) -> bool:
+    """The bake of a wire or a cable stores none, since it leaves the object's transform alone."""
+    return bool(bake_record(obj).rotation_mode)

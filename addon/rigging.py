@@ -11,9 +11,10 @@ import numpy as np
 from ..solver.limits import MAX_MASS, MIN_MASS
 from ..solver.problems import Checker
 from .bake.objects import discard, lift
+from .keyed_lists import rearrange
 from .parts import GEOMETRY_TYPES, parts_by_body
 from .playback.display import detach
-from .properties import body_settings, is_baked, is_body, object_settings
+from .properties import body_settings, is_baked, is_body, is_line, object_settings
 from .properties.body import MOTIONS
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .transforms import lineage, moves_in_parent
@@ -109,7 +110,7 @@ def remove_shape(obj: bpy.types.Object, index: int) -> None:
     body, check = body_settings(obj), checker_for(obj)
     check.require(0 <= index < len(body.shapes), f"it has no shape number {index}.")
     check.raise_if_failed()
-    body.shapes.remove(index)
+    rearrange(body.shapes, [other for other in range(len(body.shapes)) if other != index])
     body.active_shape_index = max(0, min(body.active_shape_index, len(body.shapes) - 1))
     obj.update_tag()
 
@@ -123,6 +124,7 @@ def add_body(
     without geometry gets a shape for each part parented to it. `shape=None` adds none. `mass` is in kg.
     """
     check = checker_for(obj)
+    check.require(not is_line(obj), "a wire or a cable cannot also be a body.")
     check_choice(check, "motion", motion, MOTIONS, "AUTO")
     check_choice(check, "the shape type", shape or "AUTO", SHAPE_TYPES)
     if mass is not None:

@@ -25,12 +25,21 @@ class Timeline:
     start: float
     steps_per_frame: float
     warm_up_steps: int
+    stretch: float
 
     @classmethod
     def of(cls, scene: bpy.types.Scene) -> Timeline:
         settings, render = scene_settings(scene), scene.render
         steps_per_frame = settings.steps_per_second * settings.time_scale * render.fps_base / render.fps
-        return cls(start_frame(scene), steps_per_frame, round(settings.warm_up * settings.steps_per_second))
+        warm_up_steps = round(settings.warm_up * settings.steps_per_second)
+        return cls(start_frame(scene), steps_per_frame, warm_up_steps, time_stretch(scene))
+
+    def frame_of_scene_frame(self, count: int) -> float:
+        """`count` of the scene's frames after the start."""
+        return self.start + count * self.stretch
+
+    def scene_frames_to(self, frame: float) -> float:
+        return max(frame - self.start, 0.0) / self.stretch
 
     def steps_at(self, frames: ArrayLike) -> np.ndarray:
         return self.warm_up_steps + np.maximum(np.subtract(frames, self.start), 0.0) * self.steps_per_frame

@@ -24,7 +24,7 @@ class DRAWBAR_OT_bake(SlicedOperator):
         return None if compiling.is_ready() else f"Compiling the solver: {compiling.progress() or 0:.0%}"
 
     def report_result(self, result: job.BakeResult) -> None:
-        summary = f"Baked {result.body_count} bodies over frames {result.frame_start} to {result.frame_end}"
+        summary = f"Baked frames {result.frame_start} to {result.frame_end}"
         for problem in result.problems:
             self.report({"WARNING"}, str(problem))
         if not result.problems:

@@ -14,6 +14,15 @@ from ..addon.slices import run_slices
 _MAX_REPORTED = 8
 
 
+def select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
+    for other in context.selected_objects:
+        other.select_set(False)
+    context.view_layer.update()
+    if obj.name in context.view_layer.objects:
+        obj.select_set(True)
+        context.view_layer.objects.active = obj
+
+
 class DrawbarOperator(bpy.types.Operator):
     """Undoable. Subclasses implement `run`, and Drawbar's errors become reports."""
 

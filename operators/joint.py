@@ -6,20 +6,13 @@ from bpy.props import EnumProperty, FloatProperty
 from ..addon.deferred import actuators, joining
 from ..addon.properties import is_joint, joint_settings
 from ..addon.properties.joint import JOINT_TYPES
-from .base import DrawbarOperator
+from .base import DrawbarOperator, select_only
 
 _PIVOTS = (
     ("ORIGIN", "Body's Origin", "At the origin of the body that moves", 0),
     ("CURSOR", "3D Cursor", "At the 3D cursor", 1),
 )
 _AXES = tuple((name, name, f"The moving body's own {name} axis", index) for index, name in enumerate("XYZ"))
-
-
-def _select_only(context: bpy.types.Context, obj: bpy.types.Object) -> None:
-    for other in context.selected_objects:
-        other.select_set(False)
-    obj.select_set(True)
-    context.view_layer.objects.active = obj
 
 
 class DRAWBAR_OT_joint_add(DrawbarOperator):
@@ -49,7 +42,7 @@ class DRAWBAR_OT_joint_add(DrawbarOperator):
         cursor = context.scene.cursor.location[:]
         far_end = cursor if self.type == "DISTANCE" and base is None else None
         location = cursor if self.pivot == "CURSOR" and not far_end else None
-        _select_only(
+        select_only(
             context, joining.add_joint(self.type, body, base, location=location, axis=self.axis, base_location=far_end)
         )
 
@@ -79,7 +72,7 @@ class DRAWBAR_OT_joint_separate_frames(DrawbarOperator):
         return context.object is not None and is_joint(context.object) and not joint_settings(context.object).base_frame
 
     def run(self, context: bpy.types.Context) -> None:
-        _select_only(context, joining.separate_frames(context.object))
+        select_only(context, joining.separate_frames(context.object))
 
 
 class DRAWBAR_OT_actuator_add(DrawbarOperator):
@@ -120,7 +113,7 @@ class DRAWBAR_OT_actuator_add(DrawbarOperator):
     def run(self, context: bpy.types.Context) -> None:
         rod_pin = next(obj for obj in context.selected_objects if obj != context.active_object)
         options = {name: getattr(self, name) for name in ("extension", "speed", "max_force")}
-        _select_only(
+        select_only(
             context, actuators.add_actuator(context.active_object, rod_pin, stroke=self.stroke or None, **options)
         )
 

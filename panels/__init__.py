@@ -1,6 +1,6 @@
 """Panels and menus only draw."""
 
-from . import body, groups, joint, material, menus, shape, simulation
+from . import body, groups, joint, line, material, menus, route, shape, simulation
 
 # Panels show in this order.
 CLASSES = (
@@ -8,6 +8,9 @@ CLASSES = (
     *shape.CLASSES,
     *body.DETAIL_CLASSES,
     *joint.CLASSES,
+    *line.CLASSES,
+    *route.CLASSES,
+    *line.DETAIL_CLASSES,
     *simulation.CLASSES,
     *material.CLASSES,
     *groups.CLASSES,

@@ -6,7 +6,7 @@ import bpy
 
 from ..addon.deferred import readings
 from ..addon.parts import owner_of
-from ..addon.properties import body_settings, is_body, is_joint, object_settings
+from ..addon.properties import body_settings, is_body, is_joint, is_line, is_wire, object_settings
 from ..addon.units import format_mass
 from .common import (
     NOT_SIMULATED,
@@ -33,7 +33,15 @@ class DRAWBAR_PT_object(PropertiesPanel):
         return context.object is not None
 
     def draw(self, context: bpy.types.Context) -> None:
-        obj, row = context.object, self.layout.row()
+        if is_line(context.object):
+            kind = "Wire" if is_wire(context.object) else "Cable"
+            self.layout.operator("drawbar.line_remove", text=f"Remove {kind}", icon="X")
+        else:
+            self._draw_rigging(context.object)
+        draw_object_problems(self.layout, context)
+
+    def _draw_rigging(self, obj: bpy.types.Object) -> None:
+        row = self.layout.row()
         if is_body(obj):
             row.operator("drawbar.body_remove", icon="X")
         elif not is_joint(obj):
@@ -42,13 +50,16 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row.operator("drawbar.joint_remove", icon="X")
         else:
             row.operator_menu_enum("drawbar.joint_add", "type", icon="RIGID_BODY_CONSTRAINT")
+        if not is_joint(obj):
+            row = self.layout.row()
+            row.operator("drawbar.wire_add", icon="CURVE_PATH")
+            row.operator("drawbar.cable_add", icon="CURVE_BEZCURVE")
         if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
             self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
         if owner := owner_of(obj):
             self.layout.prop(
                 object_settings(obj), "is_attached", text=f"Collides as a part of {owner.name}", translate=False
             )
-        draw_object_problems(self.layout, context)
 
 
 class DRAWBAR_PT_body(PropertiesPanel):

@@ -23,6 +23,8 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.body_remove")
         layout.operator_menu_enum("drawbar.joint_add", "type")
         layout.operator("drawbar.actuator_add")
+        layout.operator("drawbar.wire_add")
+        layout.operator("drawbar.cable_add")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
@@ -30,7 +32,9 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.bake_clear")
 
 
-def _draw_examples(menu: Any, _: bpy.types.Context) -> None:
+def _draw_add(menu: Any, _: bpy.types.Context) -> None:
+    menu.layout.operator("drawbar.wire_add", text="Drawbar Wire", icon="CURVE_PATH")
+    menu.layout.operator("drawbar.cable_add", text="Drawbar Cable", icon="CURVE_BEZCURVE")
     menu.layout.menu("DRAWBAR_MT_examples", icon="PHYSICS")
 
 
@@ -40,6 +44,6 @@ def _draw_object(menu: Any, _: bpy.types.Context) -> None:
 
 CLASSES = (DRAWBAR_MT_examples, DRAWBAR_MT_object)
 ENTRIES: tuple[tuple[Any, Any], ...] = (
-    (bpy.types.VIEW3D_MT_add, _draw_examples),
+    (bpy.types.VIEW3D_MT_add, _draw_add),
     (bpy.types.VIEW3D_MT_object, _draw_object),
 )

@@ -34,7 +34,7 @@ def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: 
         layout.label(text=f"Cached to frame {player.last_cached_frame} of {scene.frame_end}", icon="TIME")
     elif player.rig and player.rig.errors:
         layout.label(text="Stopped by the errors below", icon="CANCEL")
-    elif player.rig and player.rig.simulated:
+    elif player.rig and player.rig.has_motion:
         layout.label(text="Ready: press play", icon="PLAY")
     else:
         draw_text(layout, context, "Add dynamic bodies in the Physics tab.")

@@ -14,11 +14,14 @@ import numpy as np
 from ...solver import ModelError, Problem
 from ..fingerprint import fingerprint
 from ..playback.frame_cache import size_problems
+from ..playback.line_display import forget_lines
 from ..playback.player import Player, player_of
 from ..properties import is_baked, scene_settings
+from ..renderers.table import Table
 from ..timeline import time_stretch
 from ..versions import mark_version, version_problems
 from .channels import KeyPlanner, Keys
+from .lines import apply_lines, check_lines, plan_lines
 from .objects import apply_bake, discard, lift, put_back
 
 BakeState = Literal["NONE", "CURRENT", "OUTDATED"]
@@ -58,6 +61,7 @@ def bake_state(player: Player) -> BakeState:
 
 def _refresh(scene: bpy.types.Scene) -> None:
     player = player_of(scene)
+    forget_lines()
     player.is_dirty, player.is_baked = True, any(map(is_baked, scene.objects))
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -101,12 +105,13 @@ def _check(player: Player, first: int, last: int) -> None:
         raise ModelError([Problem(scene.name, message)])
     if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
         raise ModelError(errors)
-    if not rig or not rig.simulated:
-        raise ModelError([Problem(scene.name, "there is nothing to bake. Make some objects dynamic bodies.")])
+    if not rig or not rig.has_motion:
+        raise ModelError([Problem(scene.name, "there is nothing to bake. Add dynamic bodies, wires or cables.")])
     for obj in rig.simulated:
         if obj.animation_data and obj.animation_data.use_tweak_mode:
             raise ModelError([Problem(obj.name, "one of its NLA strips is being edited. Leave tweak mode first.")])
     _check_key_count(scene, 6 * len(rig.simulated) * (last - first + 1))
+    check_lines(rig, last - first + 1)
 
 
 def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
@@ -124,13 +129,17 @@ def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
     return [Problem(keys.simulated.obj.name, message, is_error=False) for message in messages]
 
 
-def _plan(player: Player, first: int, last: int) -> Generator[float, None, list[Keys]]:
+def _simulate(player: Player, last: int) -> Generator[float, None, None]:
+    cache, frame = player.ensure_cache(), last * time_stretch(player.scene)
+    while not cache.advance_to(frame, _SLICE_SECONDS):
+        yield _SIMULATING_SHARE * cache.progress_to(frame)
+    if cache.has_failed_by(frame):
+        raise cache.failure
+
+
+def _plan_keys(player: Player, first: int, last: int) -> Generator[float, None, list[Keys]]:
     cache = player.ensure_cache()
     frames = np.arange(first, last + 1) * time_stretch(player.scene)
-    while not cache.advance_to(frames[-1], _SLICE_SECONDS):
-        yield _SIMULATING_SHARE * cache.progress_to(frames[-1])
-    if cache.failure and cache.progress_to(frames[-1]) < 1:
-        raise cache.failure
     planned, key_count, deadline = [], 0, time.perf_counter() + _SLICE_SECONDS
     for keys in KeyPlanner(cache, frames).plan():
         planned.append(keys)
@@ -142,8 +151,19 @@ def _plan(player: Player, first: int, last: int) -> Generator[float, None, list[
     return planned
 
 
-def _write(scene: bpy.types.Scene, planned: list[Keys]) -> list[Problem]:
+def _plan_tables(player: Player, first: int, last: int) -> Generator[float, None, dict[bpy.types.Object, Table]]:
+    tables: dict[bpy.types.Object, Table] = {}
+    deadline = time.perf_counter() + _SLICE_SECONDS
+    for _ in plan_lines(player.ensure_cache(), first, last, tables):
+        if time.perf_counter() > deadline:
+            yield _SIMULATING_SHARE
+            deadline = time.perf_counter() + _SLICE_SECONDS
+    return tables
+
+
+def _write(scene: bpy.types.Scene, planned: list[Keys], tables: dict[bpy.types.Object, Table]) -> list[Problem]:
     try:
+        apply_lines(scene, tables)
         return [note for keys in planned for note in _notes(keys, apply_bake(scene, keys))]
     except BaseException:
         discard(_lift_all(scene))
@@ -160,11 +180,13 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
         player.remove_display()
         player.sync()
         _check(player, first, last)
-        planned = yield from _plan(player, first, last)
+        yield from _simulate(player, last)
+        tables = yield from _plan_tables(player, first, last)
+        planned = yield from _plan_keys(player, first, last)
         cache = player.ensure_cache()
         replaced, lifted = lifted, []
         discard(replaced)
-        notes = _write(scene, planned)
+        notes = _write(scene, planned, tables)
         mark_version(scene, cache.rig.objects)
         record = scene_settings(scene).bake
         record.frame_start, record.frame_end = first, last

@@ -14,7 +14,7 @@ import numpy as np
 from ..animation import channelbag, ensure_channelbag, find_slot
 from ..muting import muted_constraints, muted_drivers, note_what_to_mute
 from ..properties import bake_record, object_settings
-from ..rest_pose import restore_rest_pose, store_rest_pose
+from ..rest_pose import has_rest_pose, restore_rest_pose, store_rest_pose
 from ..transforms import BAKE_CONSTRAINT, constraint_helpers
 from .channels import Keys
 from .curves import keep_user_edits, write_curves
@@ -128,7 +128,7 @@ def lift(obj: bpy.types.Object) -> None:
     elif record.action:
         _assign(obj, record.original_action, find_slot(record.original_action, record.original_slot))
     # Under a helper the object's own channels were never touched, and may have been edited since.
-    if BAKE_CONSTRAINT not in obj.constraints:
+    if BAKE_CONSTRAINT not in obj.constraints and has_rest_pose(obj):
         restore_rest_pose(obj)
 
 
@@ -143,7 +143,11 @@ def discard(objects: list[bpy.types.Object]) -> None:
     actions = set()
     for obj in objects:
         record, data = bake_record(obj), obj.animation_data
-        if data and not (record.had_animation_data or data.action or data.drivers or data.nla_tracks):
+        if (
+            data
+            and has_rest_pose(obj)
+            and not (record.had_animation_data or data.action or data.drivers or data.nla_tracks)
+        ):
             obj.animation_data_clear()
         if BAKE_CONSTRAINT in obj.constraints:
             obj.constraints.remove(obj.constraints[BAKE_CONSTRAINT])

@@ -8,6 +8,7 @@ import bpy
 
 from ...solver import ModelError, Problem
 from ..example_list import EXAMPLES
+from ..playback.player import player_of
 from .workshop import Example, Workshop
 
 _TITLES = {name: title for name, title, *_ in EXAMPLES}
@@ -28,4 +29,5 @@ def add_example(name: str) -> bpy.types.Collection:
     example = find_example(name)
     workshop = Workshop(bpy.context.scene, _TITLES[name], example.seconds)
     example.build(workshop)
+    player_of(workshop.scene).sync()  # which draws its wires and cables
     return workshop.collection

@@ -14,6 +14,7 @@ from ...solver import DrawbarError, ModelError, Problem, Simulation
 from ...solver.math import poses
 from ..sampling import sampler
 from ..translate.rig import Rig
+from .line_cache import LineCache, line_bytes
 
 MAX_CACHE_BYTES = 8 * 2**30
 MAX_STEPS = 100_000_000
@@ -25,12 +26,12 @@ _SETTLING_STEPS = 4
 
 def size_problems(rig: Rig, last_frame: float) -> list[Problem]:
     steps = math.ceil(rig.timeline.steps_at(last_frame))
-    size = steps * len(rig.simulated) * _BYTES_PER_POSE
+    size = steps * len(rig.simulated) * _BYTES_PER_POSE + line_bytes(rig, last_frame)
     if size <= MAX_CACHE_BYTES and steps <= MAX_STEPS:
         return []
     message = (
-        f"{steps:,} steps of {len(rig.simulated):,} bodies need {size / 2**30:,.1f} GiB; the limits are "
-        f"{MAX_STEPS:,} steps and {MAX_CACHE_BYTES // 2**30} GiB. "
+        f"{steps:,} steps of {len(rig.simulated) + len(rig.lines):,} objects need {size / 2**30:,.1f} GiB; "
+        f"the limits are {MAX_STEPS:,} steps and {MAX_CACHE_BYTES // 2**30} GiB. "
         "Shorten the frame range, or take fewer steps per second."
     )
     return [Problem(rig.scene.name, message)]
@@ -44,7 +45,7 @@ class FrameCache:
         self.steps = 0
         self.solve_seconds = 0.0
         self.failure: DrawbarError | None = None
-        self._simulation = Simulation(rig.model)
+        self.lines = LineCache(rig)
         self._indices = np.array([simulated.index for simulated in rig.simulated.values()], int)
         self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
         self._poses = np.empty((1, len(self._indices), 7), np.float32)
@@ -54,10 +55,21 @@ class FrameCache:
         # No force is known before a step, and a rigid joint takes a few to settle under its load.
         self._first_gauged = max(1, min(_SETTLING_STEPS, int(rig.timeline.steps_per_frame / 2)))
         self._gauged: dict[int, dict[str, Any]] = {}
-        self._store()
+        try:
+            self._simulation = Simulation(rig.model)
+        except DrawbarError as error:  # a wire may prove impossible only as it is laid
+            self.failure = error
+            self._poses[0] = self._to_units * np.reshape(
+                [(*rig.bodies[obj].position, *rig.bodies[obj].orientation) for obj in rig.simulated], (-1, 7)
+            )
+        else:
+            self._store()
 
     def progress_to(self, frame: float) -> float:
         return min(1.0, (self.steps + 1) / (self._steps_to(frame) + 1))
+
+    def has_failed_by(self, frame: float) -> bool:
+        return self.failure is not None and (self.steps == 0 or self.progress_to(frame) < 1)
 
     def advance_to(self, frame: float, seconds: float = math.inf) -> bool:
         """Returns False if the time ran out first. After a failure the last good pose stands for all later ones."""
@@ -104,6 +116,7 @@ class FrameCache:
 
     def _store(self) -> None:
         self._poses[self.steps] = self._simulation.poses()[self._indices] * self._to_units
+        self.lines.record(self._simulation, self.steps)
 
     def _read_controls(self) -> None:
         rig = self.rig

@@ -57,14 +57,16 @@ def _catch_up_scene(player: players.Player, depsgraph: bpy.types.Depsgraph) -> b
     """Returns whether there is more to do."""
     if player.is_dirty:
         player.sync()
-    if player.rig and player.rig.simulated and not player.is_baked and not compiling.is_ready(player.rig.model):
+    if player.rig and player.rig.has_motion and not player.is_baked and not compiling.is_ready(player.rig.model):
         return True
-    if player.can_play and player.cache and not player.scene.render.use_lock_interface:
+    if is_unlocked := player.can_play and player.cache and not player.scene.render.use_lock_interface:
         player.ensure_display_at_rest()
     if player.is_behind and _is_transforming():
         player.show_authored()
     elif player.is_behind:
         player.show(depsgraph, keep_display=_keeps_display(player.scene), seconds=_SLICE_SECONDS)
+    if is_unlocked and not (player.is_behind or _is_playing()):
+        player.show_all_cached_lines()
     return player.is_behind
 
 
@@ -173,6 +175,7 @@ def _on_save(*_: Any) -> None:
         player.absorb_baked_edits()
         player.watch_baked()
         player.remove_display()
+        player.show_lines_at_rest()
         player.is_behind = True
 
 

@@ -20,6 +20,7 @@ from . import compiling
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
+from .line_display import forget_lines, show_frames, show_routes
 
 
 class Player:
@@ -69,7 +70,7 @@ class Player:
     @property
     def can_play(self) -> bool:
         is_wanted = scene_settings(self.scene).use_playback and not self.is_baked and not self.is_baking
-        return bool(is_wanted and self.rig and self.rig.simulated and not self.rig.errors and not self._size_problems)
+        return bool(is_wanted and self.rig and self.rig.has_motion and not self.rig.errors and not self._size_problems)
 
     @property
     def is_at_rest(self) -> bool:
@@ -92,6 +93,8 @@ class Player:
             self.cache = None
             self.rig, self._key, self.is_behind = translate(scene, blocks), key, True
         self._size_problems = size_problems(self.rig, self.last_frame)
+        if not self.is_baking and not (self.can_play and self.cache):
+            show_routes(self.rig)
         if self._display and not self._display.is_intact:
             self.remove_display()
         self.is_behind |= could_play != self.can_play or (self._display is None) == (
@@ -135,14 +138,32 @@ class Player:
     def show(self, depsgraph: bpy.types.Depsgraph, *, keep_display: bool, seconds: float = math.inf) -> None:
         """Simulate up to the scene's frame, for at most `seconds`, and show the result."""
         self.is_behind = False
+        if self.can_play and self.rig.lines:
+            self._show_lines(seconds)
         if not self.can_play or (self.is_at_rest and not keep_display):
             if self._display:
                 self.remove_display()
         elif self.is_at_rest:
             self.show_authored()
         else:
-            self.is_behind = not self.ensure_cache().advance_to(self.frame, seconds)
+            self.is_behind |= not self.ensure_cache().advance_to(self.frame, 0 if self.is_behind else seconds)
             self.ensure_display().show(self._matrices(depsgraph))
+
+    def _show_lines(self, seconds: float) -> None:
+        """A row says how its points move on, which takes the next frame too."""
+        timeline, cache = self.rig.timeline, self.ensure_cache()
+        frame, last = (round(timeline.scene_frames_to(each)) for each in (self.frame, self.last_frame))
+        self.is_behind = not cache.advance_to(timeline.frame_of_scene_frame(min(frame + 1, last)), seconds)
+        show_frames(self.rig, cache.lines, range(frame, frame + 1), last)
+
+    def show_all_cached_lines(self) -> None:
+        """An unlocked render cannot write meshes, so they must hold every frame beforehand."""
+        last = round(self.rig.timeline.scene_frames_to(self.last_frame))
+        show_frames(self.rig, self.cache.lines, range(last + 1), last)
+
+    def show_lines_at_rest(self) -> None:
+        if self.can_play and self.cache and self.rig.lines:
+            show_frames(self.rig, self.cache.lines, range(1), 0)
 
     def show_cached(self, depsgraph: bpy.types.Depsgraph) -> bool:
         """Only writes poses, which is safe while the interface is in use. Returns whether the frame was there."""
@@ -185,3 +206,4 @@ def all_players() -> list[Player]:
 def forget_players() -> None:
     """Loading and undoing invalidate every reference to Blender's data."""
     _players.clear()
+    forget_lines()

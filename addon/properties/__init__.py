@@ -7,12 +7,15 @@ import bpy
 from . import controllers
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
+from .cable import DrawbarCable, DrawbarCableNode, DrawbarElasticity
 from .fields import collection, flag, integer, number, pointer
 from .groups import DrawbarDisabledPair, DrawbarGroupMembership
 from .joint import DrawbarJoint
+from .line import DrawbarLineRenderer
 from .material import DrawbarContactMaterial, DrawbarMaterial
 from .shape import DrawbarGenerated, DrawbarShape
 from .solver import DrawbarSolver
+from .wire import DrawbarWire, DrawbarWireNode
 
 FORMAT_VERSION = 1
 
@@ -22,6 +25,8 @@ class DrawbarObject(bpy.types.PropertyGroup):
     format_version: integer("Format Version", "The version of Drawbar's settings on this object")
     body: pointer("Body", "Rigid body settings", type=DrawbarBody)
     joint: pointer("Joint", "Joint settings", type=DrawbarJoint)
+    wire: pointer("Wire", "Wire settings", type=DrawbarWire)
+    cable: pointer("Cable", "Cable settings", type=DrawbarCable)
     is_attached: flag("Collides", "Collide as a part of the nearest body above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
@@ -73,6 +78,12 @@ CLASSES = (
     DrawbarBody,
     *controllers.CLASSES,
     DrawbarJoint,
+    DrawbarLineRenderer,
+    DrawbarWireNode,
+    DrawbarWire,
+    DrawbarCableNode,
+    DrawbarElasticity,
+    DrawbarCable,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,
@@ -105,6 +116,11 @@ def joint_settings(obj: bpy.types.Object) -> DrawbarJoint:
     return object_settings(obj).joint
 
 
+def line_settings(obj: bpy.types.Object) -> Any:
+    """Of its wire, or else of its cable."""
+    return object_settings(obj).wire if is_wire(obj) else object_settings(obj).cable
+
+
 def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
     return object_settings(obj).bake
 
@@ -122,6 +138,24 @@ def is_joint(obj: bpy.types.Object) -> bool:
     return has_settings(obj) and joint_settings(obj).enabled
 
 
+def _is_enabled(obj: bpy.types.Object, kind: str) -> bool:
+    if not (has_settings(obj) and object_settings(obj).is_property_set(kind, ghost=False)):
+        return False
+    return getattr(object_settings(obj), kind).enabled
+
+
+def is_wire(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "wire")
+
+
+def is_cable(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "cable")
+
+
+def is_line(obj: bpy.types.Object) -> bool:
+    return is_wire(obj) or is_cable(obj)
+
+
 def is_baked(obj: bpy.types.Object) -> bool:
     return has_settings(obj) and bake_record(obj).is_baked
 
@@ -136,4 +170,4 @@ def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj)]
+    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_line(obj)]

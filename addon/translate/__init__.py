@@ -10,20 +10,30 @@ from ...solver import Model, Problem
 from ..animation import drivers, is_animated
 from ..groups import Memberships
 from ..parts import parts_by_body
-from ..properties import field_objects, is_baked, is_body, rig_objects, scene_settings
+from ..properties import field_objects, is_baked, is_body, is_line, line_settings, rig_objects, scene_settings
 from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
 from .bodies import translate_bodies
+from .cables import translate_cables
 from .fields import translate_fields
 from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
 from .rig import Rig
 from .start import read_start
+from .wires import translate_wires
 
 # In this order: later ones may refer to what earlier ones added.
-_FEATURES = (translate_bodies, translate_loads, translate_materials, translate_fields, translate_joints)
+_FEATURES = (
+    translate_bodies,
+    translate_loads,
+    translate_wires,
+    translate_cables,
+    translate_materials,
+    translate_fields,
+    translate_joints,
+)
 
 
 def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
@@ -34,6 +44,9 @@ def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
     if scene.background_set and _has_unbaked_bodies(scene.background_set.objects):
         found.append((scene.background_set, "a background scene is not simulated. Bake it."))
     for obj in scene.objects:
+        renderer = line_settings(obj).renderer if is_line(obj) else None
+        if renderer and renderer.style == "LINKS" and renderer.link in (None, obj):
+            found.append((obj, "it has no link object, so it is drawn as a tube. Choose one."))
         if (
             obj.instance_type == "COLLECTION"
             and obj.instance_collection
@@ -44,7 +57,7 @@ def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
 
 
 def _has_unbaked_bodies(objects: Iterable[bpy.types.Object]) -> bool:
-    return any(is_body(obj) and not is_baked(obj) for obj in objects)
+    return any((is_body(obj) or is_line(obj)) and not is_baked(obj) for obj in objects)
 
 
 def _check_drivers_can_run(rig: Rig) -> None:

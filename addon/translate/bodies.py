@@ -105,7 +105,7 @@ def _check_simulated(rig: Rig, obj: bpy.types.Object) -> None:
         rig.fail(obj, "it is also one of Blender's own rigid bodies. Remove that in the Physics tab.")
 
 
-def _follow(rig: Rig, obj: bpy.types.Object, followers: _Followers, *, can_let_go: bool) -> None:
+def _follow(rig: Rig, obj: bpy.types.Object, body: Body, followers: _Followers, *, can_let_go: bool) -> None:
     carrier = next((link for link in lineage(obj.parent) if link in rig.simulated), None)
     links = list(takewhile(lambda link: link != carrier, lineage(obj)))
     if not (can_let_go or carrier or any(map(moves_in_parent, links))):
@@ -114,11 +114,26 @@ def _follow(rig: Rig, obj: bpy.types.Object, followers: _Followers, *, can_let_g
     rig.fail_if_simulated(obj, all_pose_inputs(inputs))
     if carrier and any(map(own_constraints, links)):
         rig.warn(obj, f"its constraints see {carrier.name} at rest, not as simulated. Use keys or a joint instead.")
-    body = rig.bodies[obj]
     if not can_let_go:
         body.motion = Motion.KINEMATIC
     body.carrier = rig.bodies[carrier] if carrier else None
     followers.members.append(_Follower(obj, body, carrier, can_let_go))
+
+
+def carrier_of(rig: Rig, start: Start, obj: bpy.types.Object) -> Body | None:
+    """The body that moves as the object does: the nearest above it, or one made to follow its animation."""
+    links = list(takewhile(lambda link: link not in rig.bodies, lineage(obj)))
+    if not any(map(moves_in_parent, links)):
+        return next((rig.bodies[link] for link in lineage(obj) if link in rig.bodies), None)
+    if obj not in rig.stand_ins:
+        position, orientation = pose_in_si(rigid_part(start.matrices[obj]), rig.metres_per_unit)
+        body = Body(name=obj.name, motion=Motion.KINEMATIC, position=position, orientation=orientation)
+        followers = _Followers(rig.metres_per_unit)
+        _follow(rig, obj, body, followers, can_let_go=False)
+        rig.stand_ins[obj] = body
+        rig.model.bodies.append(body)
+        rig.controls.append(followers)
+    return rig.stand_ins[obj]
 
 
 def translate_bodies(rig: Rig, start: Start) -> None:
@@ -138,9 +153,9 @@ def translate_bodies(rig: Rig, start: Start) -> None:
     followers = _Followers(rig.metres_per_unit)
     for obj, body in rig.bodies.items():
         if obj not in rig.simulated:
-            _follow(rig, obj, followers, can_let_go=False)
+            _follow(rig, obj, body, followers, can_let_go=False)
         elif body.motion == Motion.DYNAMIC and (body_settings(obj).follow_animation or is_animated(obj, _FOLLOW)):
-            _follow(rig, obj, followers, can_let_go=True)
+            _follow(rig, obj, body, followers, can_let_go=True)
         elif not is_baked(obj) and (is_animated(obj, POSE_PATHS) or own_constraints(obj)):
             rig.warn(
                 obj,

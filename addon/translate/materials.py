@@ -28,7 +28,7 @@ _COPIED = (
 _LENGTHS = ("rolling_resistance", "twisting_resistance", "adhesive_overlap")
 
 
-def _static_friction(settings: Any) -> float | None:
+def static_friction(settings: Any) -> float | None:
     return max(settings.static_friction, settings.friction) if settings.use_static_friction else None
 
 
@@ -37,7 +37,7 @@ def own_material(settings: Substance, name: str = "") -> Material:
         name=name,
         density=settings.density,
         friction=settings.friction,
-        static_friction=_static_friction(settings),
+        static_friction=static_friction(settings),
         restitution=settings.restitution,
     )
 
@@ -57,7 +57,7 @@ def _contact_material(rig: Rig, pair: DrawbarContactMaterial) -> ContactMaterial
         **{name: getattr(pair, name) * rig.metres_per_unit for name in _LENGTHS},
     )
     if pair.use_friction:
-        result.friction, result.static_friction = pair.friction, _static_friction(pair)
+        result.friction, result.static_friction = pair.friction, static_friction(pair)
     if pair.use_direction:
         result.direction, result.secondary_friction = pair.direction[:], pair.secondary_friction
         result.secondary_viscosity = pair.secondary_viscosity
@@ -76,6 +76,7 @@ def translate_materials(rig: Rig, _: Start) -> None:
         **{each.name: getattr(settings.solver, each.name) for each in fields(SolverSettings)}
     )
     used = {shape.material for body in rig.model.bodies for shape in body.shapes}
+    used |= {wire.material for wire in rig.model.wires} | {cable.material for cable in rig.model.cables}
     for pair in settings.contact_materials:
         if not (pair.first and pair.second):
             rig.warn(rig.scene, "a contact material lacks one of its two materials, so it does nothing. Choose both.")

@@ -12,6 +12,7 @@ from mathutils import Matrix, Vector
 
 from ...solver import Body, Joint, Model, Problem, Simulation
 from ..groups import Memberships
+from ..renderers.traces import Trace
 from ..sampling import Source
 from ..timeline import Timeline
 
@@ -40,6 +41,20 @@ class SimulatedObject:
     has_animated_scale: bool
 
 
+@dataclass(eq=False, kw_only=True)
+class Line:
+    """A wire or a cable, in SI."""
+
+    radius: float
+    # What is drawn before there is a simulation.
+    routed: Trace
+    # About how many a trace has.
+    point_count: int
+    # It is given the trace that it gave last.
+    trace: Callable[[Simulation, Trace | None], Trace]
+    read: Callable[[Simulation], Any]
+
+
 @dataclass(eq=False)
 class Rig:
     scene: bpy.types.Scene
@@ -55,9 +70,16 @@ class Rig:
     bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
     joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
+    lines: dict[bpy.types.Object, Line] = field(default_factory=dict)
+    # Bodies without shapes, for objects that are animated and are no bodies themselves.
+    stand_ins: dict[bpy.types.Object, Body] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
     # What is read from the simulation on every frame, by name.
     gauges: dict[str, Callable[[Simulation], Any]] = field(default_factory=dict)
+
+    @property
+    def has_motion(self) -> bool:
+        return bool(self.simulated or self.lines)
 
     @property
     def errors(self) -> list[Problem]:

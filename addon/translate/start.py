@@ -13,7 +13,7 @@ from mathutils import Matrix, Vector
 
 from ..animation import live_curves
 from ..parts import GEOMETRY_TYPES, used_parts
-from ..properties import body_settings, is_body, is_joint, joint_settings
+from ..properties import body_settings, is_body, is_joint, is_line, joint_settings, line_settings
 from ..sampling import GEOMETRY, Source, sampler, start_matrices
 from ..timeline import time_stretch
 from .rig import Rig
@@ -81,11 +81,16 @@ def _plain_mesh(obj: bpy.types.Object) -> bpy.types.Mesh | None:
     )
 
 
+def _route_nodes(rig: Rig) -> list[Any]:
+    return [node for obj in filter(is_line, rig.objects) for node in line_settings(obj).route if node.parent]
+
+
 def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     shapes = [(obj, shape) for obj in rig.objects if is_body(obj) for shape in body_settings(obj).shapes]
     sources = [shape.source if shape.fit == "OBJECT" else obj for obj, shape in shapes if shape.fit != "MANUAL"]
     sources += [part for obj in rig.parts for part in used_parts(obj, rig.parts[obj])]
-    return [source for source in dict.fromkeys(sources) if source is not None]
+    sources += [node.parent for node in _route_nodes(rig) if node.type == "AROUND" and node.use_fit]
+    return [source for source in dict.fromkeys(sources) if source is not None and not is_line(source)]
 
 
 def _joint_frames(rig: Rig) -> list[bpy.types.Object]:
@@ -134,9 +139,8 @@ def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object
 
 def read_start(rig: Rig) -> Start:
     sources = _shape_sources(rig)
-    start = Start(
-        start_matrices(rig.scene, rig.blocks, [*rig.objects, *rig.fields, *sources, *_joint_frames(rig)]), {}, {}, {}
-    )
+    placed = [*rig.objects, *rig.fields, *sources, *_joint_frames(rig), *(node.parent for node in _route_nodes(rig))]
+    start = Start(start_matrices(rig.scene, rig.blocks, placed), {}, {}, {})
     plain = {obj: _plain_mesh(obj) for obj in sources if obj.type in GEOMETRY_TYPES}
     shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}
     start.meshes = {obj: shared[mesh] for obj, mesh in plain.items() if mesh}

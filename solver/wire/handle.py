@@ -10,7 +10,7 @@ from numpy.typing import ArrayLike
 
 from ..problems import Checker
 from .model import WinchNode, WireNode
-from .records import MASS
+from .records import CONTACT, MASS
 from .start import set_winch
 from .strand import Strand
 
@@ -145,6 +145,14 @@ class WireHandle:
         whole = np.flatnonzero(~self._strand.points["is_cut"][:-1])
         index = whole[min(int(np.searchsorted(stations[whole + 1], station)), len(whole) - 1)]
         self._strand.cut(int(index), (station - stations[index]) / max(stations[index + 1] - stations[index], 1e-300))
+
+    def _corner_reaches(self) -> np.ndarray:
+        """How far from each point the wire begins to turn. At a mass, it turns all along."""
+        points = self._strand.points
+        arcs = points["lift"] * np.sin(np.clip(points["turn"], 0.0, 2.0) / 2)
+        return np.select(
+            [points["kind"] == MASS, points["kind"] == CONTACT], [np.inf, arcs], 2 * self._strand.wire.radius
+        )
 
     def _index_of(self, node: WireNode) -> int:
         check = Checker(self._strand.wire.name)
