@@ -31,6 +31,8 @@ _KINDS: dict[str, tuple[Any, tuple[str, ...]]] = {
 }
 # A step takes the mean of these over its length, a servo's target from its end, and the rest from its start.
 _MEANS = {"speed", "lower", "upper", "voltage"}
+# If only these are animated, only they are passed on, which the solver takes quickly.
+_TARGETS = {"speed", "position", "voltage"}
 
 
 def _direction_fields(value_of: Callable[[str], Any], unused: Sequence[str] = ()) -> dict[str, Any]:
@@ -72,7 +74,8 @@ class _ControllerReader:
         return fields
 
     def read(self, depsgraph: bpy.types.Depsgraph) -> Sequence[float]:
-        return list(self.settings(self.obj.evaluated_get(depsgraph).path_resolve).values())
+        settings = self.settings(self.obj.evaluated_get(depsgraph).path_resolve)
+        return [settings[name] for name in self.names]
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         values = {
@@ -97,7 +100,8 @@ def translate_controller(
         return None
     settings = reader.settings(lambda full_path: start.value(obj, full_path))
     if reader.sources:
-        reader.names = list(settings)
+        animated = {path.removeprefix(prefix) for _, path in reader.sources}
+        reader.names = sorted(animated) if animated <= _TARGETS else list(settings)
         rig.controls.append(reader)
         rig.fail_if_simulated(obj, all_pose_inputs(poses_read_by_drivers(obj, prefix)))
     return _KINDS[path.rpartition(".")[2]][0](**settings)

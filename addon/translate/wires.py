@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import bpy
@@ -70,15 +70,20 @@ class _Winch:
     metres_per_unit: float
     sources: Sequence[Source]
 
+    @cached_property
+    def has_other_keys(self) -> bool:
+        return any(path != f"{self.prefix}speed" for _, path in self.sources)
+
     def read(self, depsgraph: bpy.types.Depsgraph) -> Sequence[float]:
         value_at = self.obj.evaluated_get(depsgraph).path_resolve
         return list(_winch_settings(value_at, self.prefix, self.metres_per_unit).values())
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         speed, enabled, most, least, brake = before.tolist()
-        simulation.wire(self.wire).winch(self.node).set(
-            speed=(speed + after[0]) / 2, enabled=bool(enabled), max_force=most, min_force=least, brake_force=brake
-        )
+        winch = simulation.wire(self.wire).winch(self.node)
+        winch.set(speed=(speed + after[0]) / 2)
+        if self.has_other_keys:
+            winch.set(enabled=bool(enabled), max_force=most, min_force=least, brake_force=brake)
 
 
 @dataclass

@@ -18,14 +18,20 @@ from .model import Coupling, Joint, Path
 _SAME_AS = {"compliance": "stiffness", "stiffness": "compliance", "damping_time": "damping", "damping": "damping_time"}
 
 
-def _change(joints: Joints, owner: Joint | Coupling, axis: str, name: str, settings: dict[str, Any]) -> None:
-    check = Checker(owner.name)
-    check.require(
-        (owner, axis, name) in joints.declared, f"it has no {name}. Give it one in the model, disabled if need be."
+# What is steered at every step. No other setting bears on whether these are valid.
+_TARGETS = {"speed", "position", "voltage"}
+
+
+def _are_valid_targets(declared: Any, settings: dict[str, Any]) -> bool:
+    limits = getattr(declared, "_limits", {})
+    return all(
+        name in _TARGETS and name in limits and isinstance(value, float) and limits[name][0] <= value <= limits[name][1]
+        for name, value in settings.items()
     )
-    check.raise_if_failed()
-    index, declared = joints.declared[owner, axis, name]
-    record: Any = joints.arrays.controllers[index]
+
+
+def _checked(check: Checker, name: str, declared: Any, record: Any, settings: dict[str, Any]) -> dict[str, Any]:
+    """The settings, with None for those that they replace."""
     names = setting_names(type(declared))
     for setting in settings:
         check.choice(f"a setting of its {name}", setting, names)
@@ -34,6 +40,19 @@ def _change(joints: Joints, owner: Joint | Coupling, axis: str, name: str, setti
     present: dict[str, Any] = {setting: None if math.isnan(record[setting]) else record[setting] for setting in names}
     replace(declared, **(present | settings))._check(check)
     check.raise_if_failed()
+    return settings
+
+
+def _change(joints: Joints, owner: Joint | Coupling, axis: str, name: str, settings: dict[str, Any]) -> None:
+    check = Checker(owner.name)
+    check.require(
+        (owner, axis, name) in joints.declared, f"it has no {name}. Give it one in the model, disabled if need be."
+    )
+    check.raise_if_failed()
+    index, declared = joints.declared[owner, axis, name]
+    record: Any = joints.arrays.controllers[index]
+    if not _are_valid_targets(declared, settings):
+        settings = _checked(check, name, declared, record, settings)
     for setting, value in settings.items():
         record[setting] = math.nan if value is None else value
 

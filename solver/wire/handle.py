@@ -8,6 +8,7 @@ from typing import Any
 import numpy as np
 from numpy.typing import ArrayLike
 
+from ..limits import MAX_SPEED
 from ..problems import Checker
 from .model import WinchNode, WireNode
 from .records import CONTACT, MASS
@@ -44,6 +45,11 @@ class WinchHandle:
     def set(self, **settings: Any) -> None:
         """Change any of the node's `enabled`, `speed`, `min_force`, `max_force` and `brake_force`."""
         check, record = Checker(self._strand.wire.name), self._record
+        if settings.keys() == {"speed"} and check.number(
+            "winch speed", settings["speed"], -MAX_SPEED, MAX_SPEED, "m/s"
+        ):
+            record["speed"] = settings["speed"]
+            return
         for name in settings:
             check.choice("a setting of its winch", name, _WINCH_SETTINGS)
         check.raise_if_failed()
