@@ -8,6 +8,7 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ..solver.geometry.polylines import simplified
 from .joining import matrices_at_start
 from .parts import GEOMETRY_TYPES
 from .properties import is_body, is_line
@@ -20,23 +21,10 @@ _TOLERANCE, _TOUCHING = 0.004, 0.01
 _DEFAULT_METRES = 3.0
 
 
-def simplified(points: np.ndarray, tolerance: float) -> np.ndarray:
-    """Douglas and Peucker's method: split at the point that strays furthest, until none strays too far."""
-    kept, waiting = {0, len(points) - 1}, [(0, len(points) - 1)]
-    while waiting:
-        first, last = waiting.pop()
-        offsets, chord = points[first:last] - points[first], points[last] - points[first]
-        shares = np.clip(offsets @ chord / max(chord @ chord, 1e-300), 0, 1)
-        strays = np.linalg.norm(offsets - shares[:, None] * chord, axis=1)
-        if strays.max(initial=0) > tolerance:
-            middle = first + int(strays.argmax())
-            kept.add(middle)
-            waiting += [(first, middle), (middle, last)]
-    return points[sorted(kept)]
-
-
 def curve_corners(curve: bpy.types.Object) -> tuple[np.ndarray, bool]:
     """Of its first spline, in the world, and whether that is closed. Then the last corner is the first."""
+    if not curve.data.splines:  # type: ignore[union-attr]
+        return np.zeros((0, 3)), False
     data, matrix = read_curve(curve.data), np.array(matrices_at_start([curve])[curve])
     points = data.points @ matrix[:3, :3].T + matrix[:3, 3]
     if len(points) < 2:

@@ -32,22 +32,19 @@ def _stop(place: Place) -> _Stop:
     if isinstance(place, bpy.types.Object):
         return place, None
     if isinstance(place, tuple | list) and len(place) == 2 and isinstance(place[0], bpy.types.Object):
-        return place[0], place[1]  # type: ignore[return-value]
-    return None, place if place is not None else ()  # type: ignore[return-value]
+        return place[0], place[1]
+    return None, place if place is not None else ()
 
 
 def _stops_along(check: Checker, curve: bpy.types.Object) -> tuple[list[_Stop], bool]:
     check.require(curve.type == "CURVE", f"{curve.name} is no curve. Give a curve, or a list of objects and points.")
     check.raise_if_failed()
-    corners, is_closed = curve_corners(curve) if curve.data.splines else ((), False)  # type: ignore[union-attr]
-    check.require(
-        len(corners) > 2 or (len(corners) == 2 and (corners[0] != corners[1]).any()),
-        f"the curve {curve.name} has no length.",
-    )  # type: ignore[misc]
+    corners, is_closed = curve_corners(curve)
+    check.require(bool(np.diff(corners, axis=0).any()), f"the curve {curve.name} has no length.")
     check.raise_if_failed()
     ends = () if is_closed else (0, len(corners) - 1)
     return [
-        (body_at(corner, corners, curve) if index in ends else None, corner.tolist())  # type: ignore[arg-type]
+        (body_at(corner, corners, curve) if index in ends else None, corner.tolist())
         for index, corner in enumerate(corners)
     ], is_closed
 

@@ -42,6 +42,13 @@ def _modifier_of(obj: bpy.types.Object) -> Any:
     return next((each for each in obj.modifiers if _is_ours(getattr(each, "node_group", None))), None)
 
 
+def _add_modifier(obj: bpy.types.Object) -> Any:
+    modifier: Any = obj.modifiers.new(_NAME, "NODES")
+    modifier.node_group = _node_group()
+    obj.modifiers.move(len(obj.modifiers) - 1, 0)
+    return modifier
+
+
 def remove_modifier(obj: bpy.types.Object) -> None:
     if modifier := _modifier_of(obj):
         obj.modifiers.remove(modifier)
@@ -50,11 +57,7 @@ def remove_modifier(obj: bpy.types.Object) -> None:
 def ensure_modifier(obj: bpy.types.Object) -> None:
     if not (is_line(obj) and obj.is_editable) or holds_own_geometry(obj):
         return
-    modifier = _modifier_of(obj)
-    if modifier is None:
-        modifier = obj.modifiers.new(_NAME, "NODES")
-        modifier.node_group = _node_group()
-        obj.modifiers.move(len(obj.modifiers) - 1, 0)
+    modifier = _modifier_of(obj) or _add_modifier(obj)
     renderer = line_settings(obj).renderer
     link = renderer.link if renderer.style == "LINKS" and renderer.link != obj else None
     values = {

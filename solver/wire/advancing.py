@@ -2,15 +2,17 @@
 
 from __future__ import annotations
 
+import math
+
 from ..dynamics.rows import Rows
 from ..dynamics.state import Clock
 from ..jit import helper
-from ..math.rotations import rotate
-from ..math.vectors import Vec3, add_scaled, cross, dot
-from .knots import flow, unspin
+from ..math.rotations import rotate, unrotate
+from ..math.vectors import Vec3, add_scaled, cross, dot, length
+from .knots import unspin
 from .path import note_cells, segment_length, unit
 from .records import CONTACT, MASS, WINCH, Knot, Point, Surroundings, WireArrays
-from .seating import local_position
+from .seating import idle_spin_under, local_position, rod_centre
 from .surfaces import pose_of
 from .touches import read_touches
 
@@ -19,6 +21,7 @@ _TENSION_MEMORY, _SPARE_FADING = 0.25, 0.05
 # In m/s: a wire that runs more slowly still has static friction.
 _STICKING_SPEED = 1e-3
 _MOST_LEEWAY = 0.1
+_CLEAR, _RISE_PER_TRAVEL = 1.012, 0.1
 
 
 @helper
@@ -61,9 +64,8 @@ def _read_rider(around: Surroundings, arrays: WireArrays, system: Rows, index: i
 def _pass_material(around: Surroundings, arrays: WireArrays, knot: Knot, substep: float) -> None:
     """Inside a wrap, the wire has the mean strain of its two sides."""
     points, slider, spin = arrays.points, around.bodies[knot.slider], around.bodies[knot.body].spin
-    first, last = points[knot.first], points[knot.last]
-    carried = flow(around, first, spin, knot.direction_before) + flow(around, last, spin, knot.direction_after)
-    middle, path = knot.station - substep * (slider.velocity.x + slider.drift.x + 0.5 * carried), -knot.half_length
+    last, carried = points[knot.last], dot(knot.carrying, spin)
+    middle, path = knot.station - substep * (slider.velocity.x + slider.drift.x + carried), -knot.half_length
     tension = 0.5 * (points[max(knot.first - 1, 0)].tension + last.tension)
     for place in range(knot.first, knot.last + 1):
         points[place].station = middle + path / (1.0 + tension / arrays.wire[0].stretch_stiffness)
@@ -77,11 +79,26 @@ def _ride(around: Surroundings, point: Point, substep: float) -> None:
         point.position = body.position + rotate(body.orientation, point.anchor)
         return
     shape = around.colliders[point.collider]
-    turn = unspin(shape, body.spin, substep)
-    point.rod_start, point.rod_axis = rotate(turn, point.rod_start), unit(rotate(turn, point.rod_axis))
+    turn = unspin(shape, point, body.spin, substep)
+    if not point.is_in_groove:
+        point.rod_start, point.rod_axis = rotate(turn, point.rod_start), unit(rotate(turn, point.rod_axis))
     point.outward = rotate(turn, point.outward)
     origin, orientation = pose_of(around, shape)
     point.position = origin + rotate(orientation, local_position(point))
+
+
+@helper
+def _lift_anchor(around: Surroundings, node: Point, contact: Point, substep: float) -> None:
+    """A node on a drum that turns rises just clear of the wrap. From within, no tangent would lead onto that."""
+    body, shape = around.bodies[contact.body], around.colliders[contact.collider]
+    origin, orientation = pose_of(around, shape)
+    spin = length(idle_spin_under(shape, contact, unrotate(orientation, body.spin)))
+    offset = unrotate(orientation, node.position - origin) - rod_centre(contact)
+    spoke = add_scaled(offset, -dot(offset, contact.rod_axis), contact.rod_axis)
+    radius = contact.lift * math.cos(0.5 * min(contact.turn, 2.0))
+    rise = min(_CLEAR * radius - length(spoke), _RISE_PER_TRAVEL * spin * radius * substep)
+    if rise > 0.0 and contact.rod_radius > 0.0:
+        node.anchor += rotate(shape.local_orientation, unit(spoke)) * rise
 
 
 @helper
@@ -107,6 +124,11 @@ def advance(around: Surroundings, arrays: WireArrays, system: Rows, clock: Clock
         else:
             _read_rider(around, arrays, system, index, clock)
     note_cells(arrays)
+    for index in range(wire.point_count - 1):
+        for side in range(2):
+            node, contact = points[index + side], points[index + 1 - side]
+            if node.node >= 0 and contact.kind == CONTACT and node.body == contact.body:
+                _lift_anchor(around, node, contact, clock.substep)
     for index in range(wire.knot_count):
         if knots[index].slider >= 0:
             _pass_material(around, arrays, knots[index], clock.substep)

@@ -27,6 +27,7 @@ from ..math.vectors import (
     lowest,
     with_lane,
 )
+from .outlines import is_in_groove_of, is_within, line_of, piece_at, radius_at, sense_of, take_piece
 from .path import has_room, has_segment, insert_after, segment_length, share_out, unit
 from .records import CONTACT, STAYING, Point, Surroundings, WireArrays
 from .seating import idle_spin, seat
@@ -103,6 +104,57 @@ def _is_outside(around: Surroundings, sweep: Sweep, on_edge: Vec3, outward: Vec3
 
 
 @helper
+def _is_left_to_groove(around: Surroundings, sweep: Sweep, on_rod: Vec3, outward: Vec3) -> bool:
+    groove = around.grooves[sweep.collider]
+    height = dot(add_scaled(on_rod, sweep.radius, outward) - groove.origin, groove.axis)
+    return is_within(around, groove, height) and length(cross(groove.axis, on_rod - groove.origin)) > groove.core_radius
+
+
+@helper
+def _try_groove(around: Surroundings, arrays: WireArrays, sweep: Sweep, index: int) -> None:
+    """As `_try_rod`, with the outline's radius where segment `index` passes nearest the axis."""
+    groove = around.grooves[sweep.collider]
+    axis, a, b = groove.axis, sweep.start - groove.origin, sweep.end - groove.origin
+    across = cross(axis, b - a)
+    if not dot(across, across) > 1e-8 * dot(b - a, b - a):
+        return
+    share, side = -dot(cross(axis, a), across) / dot(across, across), across / length(across)
+    old_a, old_b = sweep.old_start - groove.origin, sweep.old_end - groove.origin
+    first_sense, first_height = _piercing(a, old_a, old_b, axis)
+    second_sense, second_height = _piercing(a, old_b, b, axis)
+    is_passed = first_sense + second_sense != 0
+    height = dot(add_scaled(a, share, b - a), axis)
+    if is_passed:
+        height = first_height if first_sense else second_height
+    if not (is_passed or 0.0 < share < 1.0):
+        return
+    # A wire that leaves a groove at an angle is let through its flank, where a contact would be pressed to and fro.
+    for end in (arrays.points[index], arrays.points[index + 1]):
+        if is_in_groove_of(around, end, sweep.collider):
+            own = end.along * sense_of(around, end)
+            if not is_within(around, groove, height) or radius_at(around, groove, height) > radius_at(
+                around, groove, own
+            ):
+                height = own
+    if not is_within(around, groove, height):
+        return
+    piece, offset = piece_at(around, groove, height), dot(a, side)
+    base, slope = line_of(around, piece)
+    path_radius, steepness = base + slope * height, math.sqrt(1.0 + slope * slope)
+    nearest_end = min(length(cross(axis, a)), length(cross(axis, b)))
+    tolerance = _WIRE_TOLERANCE * sweep.radius + _ROD_TOLERANCE * path_radius
+    depth = path_radius + abs(offset) if is_passed else min(path_radius, nearest_end) - abs(offset)
+    is_met = is_passed or tolerance < depth < steepness * (3.0 * sweep.radius + 3.0 * tolerance + sweep.travel)
+    if is_met and depth > arrays.catch[0].depth and nearest_end > 0.8 * path_radius - steepness * sweep.radius:
+        outward = side * (math.copysign(1.0, offset) * (-1.0 if is_passed else 1.0))
+        sense = math.copysign(1.0, dot(cross(axis, outward), b - a))
+        _keep(around, arrays, sweep, depth, share, groove.origin, outward, axis * sense)
+        found = arrays.templates[1]
+        found.rod_length, found.along, found.lift = math.inf, height * sense, path_radius
+        take_piece(around, found, piece)
+
+
+@helper
 def _try_rod(
     around: Surroundings, arrays: WireArrays, sweep: Sweep, start: Vec3, end: Vec3, radius: float, end_radius: float
 ) -> None:
@@ -136,9 +188,13 @@ def _try_rod(
         return
     outward = side * (math.copysign(1.0, offset) * (-1.0 if is_passed else 1.0))
     margin = min(0.1 * sweep.radius, 0.5 * size)
-    if depth <= arrays.catch[0].depth or (
-        radius + end_radius == 0.0
-        and not _is_outside(around, sweep, add_scaled(start, clamp(along, margin, size - margin), axis), outward)
+    if (
+        depth <= arrays.catch[0].depth
+        or _is_left_to_groove(around, sweep, add_scaled(add_scaled(start, along, axis), own, outward), outward)
+        or (
+            radius + end_radius == 0.0
+            and not _is_outside(around, sweep, add_scaled(start, clamp(along, margin, size - margin), axis), outward)
+        )
     ):
         return
     is_reversed = dot(cross(axis, outward), b - a) < 0.0
@@ -281,7 +337,14 @@ def try_collider(
     old_first = unrotate(old_orientation, add_scaled(old_a, first, old_b - old_a))
     old_last = unrotate(old_orientation, add_scaled(old_a, last, old_b - old_a))
     travel = max(length(start - old_first), length(end - old_last))
-    _try_shape(around, arrays, Sweep(start, end, old_first, old_last, radius, travel, collider, first, last), shape)
+    sweep = Sweep(start, end, old_first, old_last, radius, travel, collider, first, last)
+    if around.grooves[collider].end > 0:
+        _try_groove(around, arrays, sweep, index)
+    if not (
+        is_in_groove_of(around, arrays.points[index], collider)
+        or is_in_groove_of(around, arrays.points[index + 1], collider)
+    ):
+        _try_shape(around, arrays, sweep, shape)
 
 
 @helper

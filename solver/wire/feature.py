@@ -9,6 +9,7 @@ from typing import Any
 from ..dynamics.feature import Feature
 from ..dynamics.world import World
 from ..model import Model
+from .grooves import find_wheels
 from .kernels import advance_wire, cut_wire, find_break, look_ahead_wire, review_wire, tend_wire, write_wire_rows
 from .laying import measure_drops, push_out_of_shapes
 from .model import AroundNode, FreeNode, Wire
@@ -46,7 +47,8 @@ class Wires(Feature):
     def start(self) -> None:
         world = self._world
         world.detector.place(world.bodies, world.clock)
-        self.strands = {wire: Strand(wire, self._model, world) for wire in self._model.wires}
+        wheels = find_wheels(world.detector.colliders, world.detector.geometry)
+        self.strands = {wire: Strand(wire, self._model, world, wheels) for wire in self._model.wires}
         self._strands = list(self.strands.values())
         self._breakable = [strand for strand in self._strands if strand.wire.break_tension < math.inf]
         for strand in self._strands:

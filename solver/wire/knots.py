@@ -11,11 +11,11 @@ from ..dynamics.inertia import look_ahead
 from ..dynamics.state import Clock, Rigid
 from ..dynamics.transients import Transients, add_particle, add_slider
 from ..jit import helper
-from ..math.rotations import compose, perpendicular, rotate, turned, unrotate
+from ..math.rotations import perpendicular, rotate, turned, unrotate
 from ..math.vectors import IDENTITY, ZERO, Quat, Vec3, add_scaled, cross, dot, length
 from .path import has_segment, rest_length, segment_length, unit
 from .records import CONTACT, MASS, WINCH, Knot, Point, Surroundings, WireArrays
-from .seating import idle_spin, local_position, rod_centre
+from .seating import idle_spin_under, local_position, rod_centre
 
 # The slip's own inertia, as a share of the mass that it moves. It only keeps the matrix regular.
 _SLIDER_MASS = 0.01
@@ -29,19 +29,25 @@ def kicked(velocity: Vec3, damping: float, clock: Clock) -> Vec3:
 
 
 @helper
-def unspin(shape: Collider, spin: Vec3, substep: float) -> Quat:
+def unspin(shape: Collider, point: Point, spin: Vec3, substep: float) -> Quat:
     """The turn in the collider's frame that undoes its idle spin."""
-    return turned(IDENTITY, idle_spin(shape, unrotate(shape.orientation, spin)) * -substep)
+    return turned(IDENTITY, idle_spin_under(shape, point, unrotate(shape.orientation, spin)) * -substep)
 
 
 @helper
-def flow(around: Surroundings, point: Point, spin: Vec3, direction: Vec3) -> float:
-    """The speed along the wire at which a surface turns on under a contact."""
+def _hub(point: Point) -> Vec3:
+    """A place on the axis of its idle spin, in its collider's frame."""
+    return point.rod_start if point.is_in_groove else ZERO
+
+
+@helper
+def _carrying(around: Surroundings, point: Point, direction: Vec3) -> Vec3:
+    """Its product with the body's spin is the speed along the wire at which the surface turns on under a contact."""
     if point.kind != CONTACT:
-        return 0.0
+        return ZERO
     shape = around.colliders[point.collider]
-    idle = rotate(shape.orientation, idle_spin(shape, unrotate(shape.orientation, spin)))
-    return dot(cross(idle, point.position - shape.position), direction)
+    lever = cross(local_position(point) - _hub(point), unrotate(shape.orientation, direction))
+    return rotate(shape.orientation, idle_spin_under(shape, point, lever))
 
 
 @helper
@@ -49,9 +55,11 @@ def _next_position(around: Surroundings, point: Point, body: Rigid, substep: flo
     if point.kind != CONTACT:
         return body.next_position + rotate(body.next_orientation, point.anchor)
     shape = around.colliders[point.collider]
-    turn = compose(shape.local_orientation, unspin(shape, body.lookahead.angular, substep))
+    local = _hub(point) + rotate(
+        unspin(shape, point, body.lookahead.angular, substep), local_position(point) - _hub(point)
+    )
     return body.next_position + rotate(
-        body.next_orientation, shape.local_position + rotate(turn, local_position(point))
+        body.next_orientation, shape.local_position + rotate(shape.local_orientation, local)
     )
 
 
@@ -66,9 +74,9 @@ def look_ahead_knot(around: Surroundings, arrays: WireArrays, knot: Knot, subste
             _next_position(around, last, body, substep),
         )
     if knot.slider >= 0:
-        carried = flow(around, first, body.lookahead.angular, knot.direction_before)
-        carried += flow(around, last, body.lookahead.angular, knot.direction_after)
-        knot.next_station -= substep * (around.bodies[knot.slider].lookahead[0] + 0.5 * carried)
+        knot.next_station -= substep * (
+            around.bodies[knot.slider].lookahead[0] + dot(knot.carrying, body.lookahead.angular)
+        )
 
 
 @helper
@@ -93,7 +101,7 @@ def _tie_mass(arrays: WireArrays, room: Transients, knot: Knot, clock: Clock) ->
     # Implicit damping resists the rows' impulses too.
     mass = max(mass, 1e-6 * wire.mass_per_length * wire.spacing) * (1.0 + wire.linear_damping * clock.kick)
     knot.body = add_particle(room, mass, wire.spacing, point.position, velocity, free, clock)
-    knot.arm_before = knot.arm_after = knot.pivot_before = knot.pivot_after = ZERO
+    knot.arm_before = knot.arm_after = knot.pivot_before = knot.pivot_after = knot.evening = ZERO
 
 
 @helper
@@ -106,6 +114,8 @@ def _tie_rider(around: Surroundings, arrays: WireArrays, room: Transients, knot:
         last.position - body.position,
     )
     knot.pivot_before, knot.pivot_after = _pivot(around, first) - body.position, _pivot(around, last) - body.position
+    before, after = _carrying(around, first, knot.direction_before), _carrying(around, last, knot.direction_after)
+    knot.carrying, knot.evening = (before + after) * 0.5, (before - after) * 0.5
     if body.is_dynamic and not body.is_jointed:
         look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
     if first.kind >= WINCH:

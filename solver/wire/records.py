@@ -44,6 +44,9 @@ class Point(Record):
     rod_slope: float
     along: float
     outward: Vec3
+    # In a groove, the rod is the piece of its outline from this point on, and has the wire's radius in it.
+    is_in_groove: bool
+    piece: int
     # It is where two tangents meet, `lift` from the axis. The arc between them is `shortcut` shorter.
     lift: float
     turn: float
@@ -92,6 +95,10 @@ class Knot(Record):
     arm_after: Vec3
     pivot_before: Vec3
     pivot_after: Vec3
+    # Per spin of the body, the speed at which its surface carries the wire on. It is the mean of the two sides',
+    # and `evening` more than that of the side after.
+    carrying: Vec3
+    evening: Vec3
     direction_before: Vec3
     direction_after: Vec3
     next_before: Vec3
@@ -172,6 +179,24 @@ class Catch(Record):
     share: float
 
 
+class Groove(Record):
+    """Per collider, in its frame. Its outline is the points from `first` up to `end`, and most have none."""
+
+    origin: Vec3
+    axis: Vec3
+    first: int
+    end: int
+    # What lies nearer the axis, such as a bore, is no part of it.
+    core_radius: float
+
+
+class OutlinePoint(Record):
+    """Where the wire's centre is: along the groove's axis, and from it."""
+
+    height: float
+    radius: float
+
+
 class Surroundings(NamedTuple):
     bodies: Array[Rigid]
     colliders: Array[Collider]
@@ -180,6 +205,8 @@ class Surroundings(NamedTuple):
     # Per collider, against this wire. The friction is negative if the two do not collide.
     frictions: Array[float]
     static_frictions: Array[float]
+    grooves: Array[Groove]
+    outlines: Array[OutlinePoint]
     touches: Array[Touch]
 
 

@@ -12,6 +12,7 @@ from ..collision.records import CAPSULE, FRUSTUM, MESH, SPHERE, Collider
 from ..jit import Array, helper
 from ..math.rotations import clamp, rotate, unrotate
 from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot, length, with_lane
+from .outlines import is_in_groove_of, sense_of, take_piece
 from .path import has_room, insert_after, segment_length, unit
 from .records import CONTACT, LEAVING, STAYING, Point, Surroundings, WireArrays
 from .surfaces import find_touches, pose_of
@@ -20,7 +21,7 @@ from .surfaces import find_touches, pose_of
 _THICK_TURN, _THIN_TURN = 0.6, 1.6
 # In m/s. A wrap slides as a whole only over several sweeps, since each contact looks to its neighbours.
 _FASTEST_SLIDE, _SETTLED_SPEED = 10.0, 0.02
-_MAX_SWEEPS = 8
+_MAX_SWEEPS = _MAX_PIECES = 8
 # In radii of the wire: how far past its rod's end a contact is let go.
 _OVERSHOOT = 0.05
 
@@ -31,6 +32,11 @@ def idle_spin(shape: Collider, local_spin: Vec3) -> Vec3:
     if shape.kind == SPHERE:
         return local_spin
     return with_lane(ZERO, 2, local_spin.z) if shape.kind in (CAPSULE, FRUSTUM) else ZERO
+
+
+@helper
+def idle_spin_under(shape: Collider, point: Point, local_spin: Vec3) -> Vec3:
+    return point.rod_axis * dot(local_spin, point.rod_axis) if point.is_in_groove else idle_spin(shape, local_spin)
 
 
 @helper
@@ -46,7 +52,7 @@ def local_position(point: Point) -> Vec3:
 @helper
 def _path_radius(point: Point, radius: float) -> float:
     own = max(point.rod_radius + point.rod_slope * point.along, 0.0)
-    return own + radius * math.sqrt(1.0 + point.rod_slope * point.rod_slope)
+    return own if point.is_in_groove else own + radius * math.sqrt(1.0 + point.rod_slope * point.rod_slope)
 
 
 @helper
@@ -120,19 +126,20 @@ def _free_slide(point: Point, before: Vec3, after: Vec3, side: Vec3, substep: fl
 
 @helper
 def _blocked_slide(
-    around: Surroundings, point: Point, on_rod: Vec3, side: Vec3, pull: Vec3, slide: float, radius: float
+    around: Surroundings, point: Point, on_rod: Vec3, side: Vec3, normal: Vec3, pull: Vec3, slide: float, radius: float
 ) -> float:
     """The slide that other surfaces leave, or need; all in the world. On a gentle one the contact moves on."""
     least, most = -math.inf, math.inf
     for place in range(find_touches(around, on_rod, 1.01 * radius + abs(slide), 0.0, 0.0)):
         touch = around.touches[place]
         lean, gap = dot(touch.normal, side), touch.distance - radius
-        if abs(lean) < 0.02 or (touch.collider == point.collider and around.colliders[point.collider].kind != MESH):
+        is_own = touch.collider == point.collider and around.colliders[point.collider].kind != MESH
+        if abs(lean) < 0.02 or is_own or is_in_groove_of(around, point, touch.collider):
             continue
         limit = clamp(-gap / lean, -radius, math.inf) if lean < 0.0 else clamp(-gap / lean, -math.inf, radius)
         least, most = (least, min(most, limit)) if lean < 0.0 else (max(least, limit), most)
         onward = unit(add_scaled(side, -lean, touch.normal)) * math.copysign(1.0, slide)
-        is_stopped = lean * slide < 0.0 and abs(limit) < 0.1 * radius and abs(lean) < 0.9
+        is_stopped = lean * slide < 0.0 and abs(limit) < 0.1 * radius and dot(touch.normal, normal) > 0.4
         if is_stopped and dot(pull, onward) > (point.static_friction + 0.02) * abs(dot(pull, touch.normal)):
             point.position += onward * (2.0 * radius)
             point.fate = LEAVING
@@ -140,8 +147,22 @@ def _blocked_slide(
 
 
 @helper
-def seat(around: Surroundings, points: Array[Point], index: int, radius: float, substep: float, is_new: bool) -> float:
-    """Move the contact to its place between its neighbours, or mark it as leaving. Returns how far it slid."""
+def _slide_in_groove(around: Surroundings, point: Point, travel: float) -> None:
+    """Along the rod, to the end of its piece at most, where it takes the next."""
+    groove, sense = around.grooves[point.collider], sense_of(around, point)
+    wanted = (point.along + travel) * sense
+    height = clamp(wanted, around.outlines[point.piece].height, around.outlines[point.piece + 1].height)
+    point.along, piece = height * sense, point.piece + (1 if wanted > height else -1)
+    if height != wanted and groove.first <= piece < groove.end - 1:
+        take_piece(around, point, piece)
+    elif height != wanted:
+        point.fate = LEAVING
+
+
+@helper
+def _seat_once(
+    around: Surroundings, points: Array[Point], index: int, radius: float, substep: float, is_new: bool
+) -> float:
     point = points[index]
     shape = around.colliders[point.collider]
     origin, orientation = pose_of(around, shape)
@@ -158,14 +179,20 @@ def seat(around: Surroundings, points: Array[Point], index: int, radius: float, 
         return 0.0
     on_rod = add_scaled(rod_centre(point), _path_radius(point, own_radius), point.outward)
     pull = unit(points[index - 1].position - point.position) + unit(points[index + 1].position - point.position)
+    normal = rotate(orientation, unit(add_scaled(point.outward, -point.rod_slope, point.rod_axis)))
     slide = _blocked_slide(
-        around, point, origin + rotate(orientation, on_rod), rotate(orientation, side), pull, slide, radius
+        around, point, origin + rotate(orientation, on_rod), rotate(orientation, side), normal, pull, slide, radius
     )
     if point.fate == LEAVING:
         return 0.0
     if point.rod_length == 0.0:
         point.outward = unit(add_scaled(point.outward, clamp(slide / point.lift, -0.2, 0.2), point.rod_axis))
         point.rod_axis = unit(add_scaled(point.rod_axis, -dot(point.rod_axis, point.outward), point.outward))
+    elif point.is_in_groove:
+        start = local_position(point)
+        _slide_in_groove(around, point, slide * dot(side, point.rod_axis))
+        point.lift = _path_radius(point, own_radius) / math.cos(0.5 * min(point.turn, 2.0))
+        slide = length(local_position(point) - start)
     else:
         along = point.along + slide * dot(side, point.rod_axis)
         point.along = clamp(along, -_OVERSHOOT * radius, point.rod_length + _OVERSHOOT * radius)
@@ -173,6 +200,19 @@ def seat(around: Surroundings, points: Array[Point], index: int, radius: float, 
         point.lift = _path_radius(point, own_radius) / math.cos(0.5 * min(point.turn, 2.0))
     point.position = origin + rotate(orientation, local_position(point))
     return abs(slide)
+
+
+@helper
+def seat(around: Surroundings, points: Array[Point], index: int, radius: float, substep: float, is_new: bool) -> float:
+    """Move the contact to its place between its neighbours, or mark it as leaving. Returns how far it slid."""
+    point, slid, earlier = points[index], 0.0, -1
+    for _ in range(_MAX_PIECES):
+        piece = point.piece
+        slid += _seat_once(around, points, index, radius, substep, is_new)
+        if point.piece == piece or point.piece == earlier:  # in a valley, each flank sends it back to the other
+            break
+        earlier = piece
+    return slid
 
 
 @helper
@@ -214,7 +254,7 @@ def split_sharp_contacts(around: Surroundings, arrays: WireArrays) -> None:
         for side in range(2):
             half, sign = points[index + side], 2.0 * side - 1.0
             back = _path_radius(half, own_radius) * (math.tan(0.5 * min(turn, 2.0)) - math.tan(0.25 * min(turn, 2.0)))
-            if half.rod_length > 0.0:
+            if half.rod_length > 0.0 and not half.is_in_groove:
                 half.along = clamp(half.along + sign * back * along_rod / squareness, 0.0, half.rod_length)
             _set_corner(half, own_radius, 0.25 * sign * turn, 0.5 * turn, squareness)
             half.position = origin + rotate(orientation, local_position(half))

@@ -54,14 +54,15 @@ def _may_be_pushed(around: Surroundings, point: Point) -> bool:
 
 
 # g = (rest length) − (path length) ≥ 0.   With t the span's direction and s the slips:
-# ġ = t · (v_a − v_b) + s_a − s_b
+# ġ = t · (v_a − v_b) + s_a − s_b.   A wrap passes on as much as it takes in, even if it meets a sheave at
+# two radii. So both its sides run at their mean speed, or the sheave would make energy.
 @helper
 def _write_stretch(around: Surroundings, arrays: WireArrays, room: Transients, a: Knot, b: Knot, clock: Clock) -> None:
     wire, start, rest = arrays.wire[0], arrays.points[a.last], b.station - a.station
     block = _open_span(room, a, b, wire.spacing, False)
     a.span_row, row = block.first_row, add_row(room, block, STOP)
-    add_entry(room, block, a.body, at_arm(a.arm_after, a.direction_after))
-    add_entry(room, block, b.body, -at_arm(b.arm_before, a.direction_after))
+    add_entry(room, block, a.body, at_arm(a.arm_after, a.direction_after) + Vec6(ZERO, a.evening))
+    add_entry(room, block, b.body, Vec6(ZERO, b.evening) - at_arm(b.arm_before, a.direction_after))
     add_entry(room, block, a.slider, ALONG)
     add_entry(room, block, b.slider, -ALONG)
     row.violation = rest - a.half_length - segment_length(arrays.points, a.last) - b.half_length

@@ -12,6 +12,7 @@ from ..jit import grown, zeros
 from ..limits import MAX_WIRE_POINTS
 from ..model import Model
 from ..problems import Problem, SimulationError
+from .grooves import Wheel, make_grooves
 from .kernels import cut_wire, tend_wire
 from .model import Wire
 from .records import MAX_TOUCHES, Catch, Cell, Knot, Point, Surroundings, Touch, WinchRecord, WireArrays, WireRecord
@@ -38,7 +39,7 @@ def _frictions(wire: Wire, model: Model, world: World) -> tuple[Any, Any]:
 
 
 class Strand:
-    def __init__(self, wire: Wire, model: Model, world: World) -> None:
+    def __init__(self, wire: Wire, model: Model, world: World, wheels: list[Wheel]) -> None:
         self.wire, self.route, self.world, self.count = wire, list(wire.route), world, 0
         counts = ((WireRecord, 1), (Point, 0), (Knot, 0), (Cell, 0), (WinchRecord, 2), (Point, 2), (Catch, 1))
         self.arrays = WireArrays(*(zeros(item, count) for item, count in counts))
@@ -60,13 +61,14 @@ class Strand:
         )
         record["bend_stiffness"] = wire.bend_modulus * area * wire.radius**2 / 4
         record["bearable"] = record["mass_per_length"] * (wire.scale_constant / model.step) ** 2
-        detector = world.detector
+        detector, frictions = world.detector, _frictions(wire, model, world)
         self.around = Surroundings(
             world.rows.room.bodies,
             detector.colliders,
             detector.tree,
             detector.geometry,
-            *_frictions(wire, model, world),
+            *frictions,
+            *make_grooves(wheels, detector.colliders, frictions[0], wire.radius),
             zeros(Touch, 2 * MAX_TOUCHES + 1),
         )
 
