@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Literal
 
 import bpy
@@ -61,6 +61,9 @@ def _add_line(check: Checker, kind: str, route: Route, diameter: float | None) -
     metres = metres_per_unit(bpy.context.scene)
     if diameter is not None:
         check.number("the diameter", diameter, 2 * MIN_SIZE / metres, 2 * MAX_SIZE / metres)
+    if not isinstance(route, bpy.types.Object | Iterable):
+        check.require(False, f"the route is {route!r}. Give a curve, or a list of objects and points.")
+        check.raise_if_failed()
     stops, is_closed = (
         _stops_along(check, route) if isinstance(route, bpy.types.Object) else ([*map(_stop, route)], False)
     )

@@ -45,13 +45,31 @@ def later_start() -> dict[str, str]:
     return {"The same in a later process": _start()}
 
 
-def wrecking_ball() -> dict[str, str]:
+def _pace(example: str) -> str:
     from drawbar import api
 
     _new_scene()
-    api.add_example("wrecking_ball")
+    api.add_example(example)
     result = api.bake()
-    return {"Solving `wrecking_ball`": f"{result.simulated_s / result.solve_s:.1f} times real time"}
+    return f"{result.simulated_s / result.solve_s:.1f} times real time"
+
+
+def examples() -> dict[str, str]:
+    return {f"Solving `{name}`": _pace(name) for name in ("wrecking_ball", "crane", "hose")}
+
+
+def wire_load() -> dict[str, str]:
+    from drawbar.solver import Body, FixedNode, Model, Simulation, Wire
+
+    def swing(mass: float) -> float:
+        load = Body(mass=mass, position=(6, 0, -8))
+        wire = Wire(route=[FixedNode(position=(0, 0, 0)), FixedNode(position=load.position, body=load)])
+        simulation = Simulation(Model(bodies=[load], wires=[wire]))
+        simulation.step()
+        return _seconds(partial(simulation.step, 4800))
+
+    ratio = min(swing(1e5) for _ in range(3)) / min(swing(100) for _ in range(3))
+    return {"Swinging 100 t on 10 m of wire, over the cost of 100 kg": f"{ratio:.2f}×"}
 
 
 def keys() -> dict[str, str]:

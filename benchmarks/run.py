@@ -48,7 +48,7 @@ def _scene_table(scenes: list[str]) -> bool:
 def _addon_table() -> None:
     print("\n| Measure | Result |\n|---|---|")
     with tempfile.TemporaryDirectory() as cache:
-        for name in ("enable", "first_start", "later_start", "wrecking_ball", "keys"):
+        for name in ("enable", "first_start", "later_start", "examples", "wire_load", "keys"):
             for label, value in _result("addon.py", name, DRAWBAR_CACHE_DIR=cache).items():
                 print(f"| {label} | {value} |", flush=True)
 

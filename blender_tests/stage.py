@@ -45,6 +45,16 @@ def floor(size=100):
     return obj
 
 
+def hang(*, speed=None, mass=1000):
+    """A load on 5 m of wire from the origin. With a speed, the top is a winch."""
+    load = cube("Load", (0, 0, -5))
+    api.add_body(load, "DYNAMIC", mass=mass)
+    wire = api.add_wire([(0, 0, 0), load])
+    if speed is not None:
+        wire.drawbar.wire.route[0].type, wire.drawbar.wire.route[0].speed = "WINCH", speed
+    return wire, load
+
+
 def select(*objects):
     """The last one becomes active."""
     bpy.context.view_layer.update()
@@ -89,10 +99,18 @@ def matrices(objects, frames):
     return np.array([[matrix_at(obj, frame) for obj in objects] for frame in frames])
 
 
-def lowest_point(obj, frame):
+def drawn_mesh(obj, frame):
+    matrix_at(obj, frame)
+    return obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
+
+
+def drawn_points(obj, frame):
     matrix = matrix_at(obj, frame)
-    mesh = obj.evaluated_get(bpy.context.evaluated_depsgraph_get()).data
-    return min((matrix @ (*vertex.co, 1))[2] for vertex in mesh.vertices)
+    return np.array([(matrix @ (*vertex.co, 1))[:3] for vertex in drawn_mesh(obj, frame).vertices])
+
+
+def lowest_point(obj, frame):
+    return drawn_points(obj, frame)[:, 2].min()
 
 
 def _describe_curve(curve):

@@ -226,6 +226,40 @@ def show_every_panel():
     yield from screenshots("cylindrical", 2)
 
 
+def route_a_wire():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.ops.mesh.primitive_cube_add(size=1)
+    api.add_body(bpy.context.object, "DYNAMIC", mass=2000)
+    yield from over_view("A", shift=True)
+    for letter in "drawbar wire":
+        yield from press("SPACE" if letter == " " else letter.upper(), letter)
+    yield from press("RET")
+    yield from until(lambda: "Wire" in bpy.data.objects, 5)
+    yield from show_tab("PHYSICS")
+    yield from click_button("drawbar.route_node_add")
+    route = bpy.data.objects["Wire"].drawbar.wire.route
+    assert len(route) == 3
+    route[1].type, bpy.data.objects["Wire"].drawbar.wire.active_node_index = "FIXED", 1
+    bpy.data.objects["Wire"].update_tag()
+    yield from screenshot("route_problem")
+    yield from click_button("drawbar.route_node_remove")
+    assert api.check() == []
+
+
+def play_the_lines():
+    for example, name in (("crane", "Hoist Wire"), ("hose", "Hose")):
+        bpy.data.batch_remove(list(bpy.data.objects))
+        api.add_example(example)
+        select(name)
+        bpy.context.scene.frame_set(1)
+        yield 1.0
+        yield from until(lambda: compiling.progress() is None, 200)
+        yield from over_view("SPACE")
+        yield from until(lambda: bpy.context.scene.frame_current > 60, 60)
+        yield from over_view("SPACE")
+        yield from screenshots(example, 3)
+
+
 def script():
     for part in (
         set_up,
@@ -236,6 +270,8 @@ def script():
         add_the_example,
         decompose_a_gear,
         show_every_panel,
+        route_a_wire,
+        play_the_lines,
     ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))
