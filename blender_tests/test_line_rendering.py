@@ -4,8 +4,11 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
+from drawbar.addon.renderers.traces import plain_trace, smoothed
+from hypothesis import given
+from hypothesis import strategies as st
 from pytest import approx
-from stage import add, curves, drawn_mesh, drawn_points, hang, key, python, save_and_reopen, select
+from stage import add, curves, drawn_mesh, drawn_points, hang, key, position_at, python, save_and_reopen, select
 
 
 def chain_up(wire):
@@ -27,6 +30,18 @@ def swinging(speed=-1):
     wire, load = hang(speed=speed)
     load.drawbar.body.velocity = (3, 0, 0)
     return wire
+
+
+@given(st.integers(0, 2**32), st.floats(1e-3, 10))
+def test_a_drawn_curve_is_smooth_and_keeps_its_ends(seed, reach):
+    corners = np.random.default_rng(seed).uniform((1, -1, -1), (2, 1, 1), (12, 3)).cumsum(0)
+    drawn = smoothed(plain_trace(corners, reach)._replace(normals=np.array([[0, 0, 1.0]])))
+    assert drawn.points[[0, -1]] == approx(corners[[0, -1]])
+    assert np.diff(drawn.stations).min() > 0
+    headings = np.diff(drawn.points, axis=0)
+    headings /= np.linalg.norm(headings, axis=1, keepdims=True)
+    assert (headings[1:] * headings[:-1]).sum(1).min() > math.cos(0.4)
+    assert np.abs((drawn.normals[1:] * headings).sum(1)).max() < 0.2
 
 
 def test_the_tube_is_closed_smooth_and_as_thick_as_the_wire():
@@ -60,12 +75,13 @@ def test_the_texture_travels_with_the_wire(is_reversed):
 
 
 def test_links_interlock_and_travel_with_the_wire():
-    wire, _ = hang(speed=1.5)
+    wire, load = hang(speed=1.5)
     chain_up(wire)
+    lowered = position_at(load, 25) - position_at(load, 13)
     early, late = link_matrices(wire, 13), link_matrices(wire, 25)
     assert len(late) - len(early) == approx(0.75 / 0.22, abs=1)
-    for number in early.keys() & late.keys():
-        assert late[number][:3, 3] - early[number][:3, 3] == approx((0, 0, -0.75), abs=2e-3)
+    for number in sorted(early)[1:-1]:
+        assert late[number][:3, 3] - early[number][:3, 3] == approx(lowered, abs=1e-3)
     one, other = (late[number] for number in sorted(late)[3:5])
     assert math.dist(one[:3, 3], other[:3, 3]) == approx(0.22, rel=2e-3)
     assert one[:3, 0] @ other[:3, 0] == approx(0, abs=1e-3)

@@ -124,3 +124,9 @@ GROUNDS = {
         parts=[(CORNERS * (4, 8, 1) + (x, 0, -0.5)) * size for x in (-2, 2)]
     ),
 }
+
+
+def distance_from_polyline(points, corners):
+    chords, offsets = np.diff(corners, axis=0), points[:, None] - corners[:-1]
+    shares = np.clip((offsets * chords).sum(-1) / (chords**2).sum(-1), 0, 1)
+    return np.linalg.norm(offsets - shares[..., None] * chords, axis=-1).min(1)

@@ -32,6 +32,10 @@ from validation.wires import around, drum, thin_wire, tied_to
 
 GROOVE = [(0.01, -0.1), (0.3, -0.1), (0.3, -0.08), (0.22, 0), (0.3, 0.08), (0.3, 0.1), (0.01, 0.1)]
 SLOT = [(0.3 - 0.08 * math.sin(angle), -0.08 * math.cos(angle)) for angle in np.linspace(0, math.pi, 9)]
+ROPE_SLOT = [
+    (0.26 - 0.0108 * math.sin(angle), -0.0108 * math.cos(angle)) for angle in np.linspace(0.4, math.pi - 0.4, 9)
+]
+ROPE_GROOVE = [*GROOVE[:2], (0.3, -0.028), *ROPE_SLOT, (0.3, 0.028), *GROOVE[-2:]]
 # Each with the radius at which a wire of 10 mm radius runs on it.
 SHEAVES = {
     "cylinder": ([drum(0.25, 0.5)], 0.26),
@@ -48,6 +52,7 @@ SHEAVES = {
     ),
     "V groove": ([TriangleMesh(**lathe_mesh(GROOVE), orientation=Z_TO_Y)], 0.22 + 0.01 * math.sqrt(2)),
     "round groove": ([TriangleMesh(**lathe_mesh([*GROOVE[:2], *SLOT, *GROOVE[-2:]]), orientation=Z_TO_Y)], 0.23),
+    "groove as wide as the wire": ([TriangleMesh(**lathe_mesh(ROPE_GROOVE), orientation=Z_TO_Y)], 0.2592),
 }
 BARS = {
     "box": Box(size=(0.01, 1, 0.01)),
@@ -156,6 +161,20 @@ def test_it_winds_onto_a_turning_drum():
     wire = Wire(route=[FixedNode(position=(0.205, 0, 0), body=barrel), tied_to(load)], radius=0.005)
     simulation = run(5, barrel, load, wires=[wire])
     assert simulation.body(load).position[2] == approx(-10 + 5 * math.tau * 0.205, abs=0.01)
+
+
+@pytest.mark.parametrize("sides", [0, 32])
+def test_it_unwinds_again_without_a_jerk(sides):
+    barrel = Body(shapes=[drum(0.2, 0.5, sides)], motion=Motion.KINEMATIC, angular_velocity=(0, -2, 0))
+    load = Body(mass=200, position=(0.206, 0, -10))
+    wire = Wire(route=[FixedNode(position=(0.206, 0, 0), body=barrel), tied_to(load)], radius=0.005)
+    simulation = run(6, barrel, load, wires=[wire])
+    for speed in np.linspace(-2, 2, 240):
+        simulation.body(barrel).angular_velocity = (0, speed, 0)
+        simulation.step()
+    pulls = record(simulation, 5.5, lambda: simulation.wire(wire).tensions[-1])
+    assert pulls == approx(200 * G, rel=0.25 if sides else 0.05)
+    assert simulation.body(load).position[2] == approx(-10 + 0.205, abs=0.01)
 
 
 GROUNDS = {

@@ -236,6 +236,7 @@ def route_a_wire():
     yield from press("RET")
     yield from until(lambda: "Wire" in bpy.data.objects, 5)
     yield from show_tab("PHYSICS")
+    yield from screenshots("wire", 1)
     yield from click_button("drawbar.route_node_add")
     route = bpy.data.objects["Wire"].drawbar.wire.route
     assert len(route) == 3

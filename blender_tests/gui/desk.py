@@ -55,7 +55,7 @@ def find_button(operator):
     """Slides the mouse down the Properties editor until it rests on the operator's button."""
     place = region("PROPERTIES")
     for y in range(place.y + place.height - 8, place.y, -14):
-        for x in (place.x + place.width // 4, place.x + 3 * place.width // 4):
+        for x in (place.x + place.width // 4, place.x + 3 * place.width // 4, place.x + place.width - 28):
             yield from move_to(x, y, 0.01)
             with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=place):
                 if bpy.ops.ui.copy_python_command_button.poll():

@@ -5,8 +5,7 @@ from __future__ import annotations
 import math
 from typing import Any
 
-import numpy as np
-
+from ..dynamics.probes import frictions_against
 from ..dynamics.world import World
 from ..jit import grown, zeros
 from ..limits import MAX_WIRE_POINTS
@@ -16,26 +15,6 @@ from .grooves import Wheel, make_grooves
 from .kernels import cut_wire, tend_wire
 from .model import Wire
 from .records import MAX_TOUCHES, Catch, Cell, Knot, Point, Surroundings, Touch, WinchRecord, WireArrays, WireRecord
-
-
-def _frictions(wire: Wire, model: Model, world: World) -> tuple[Any, Any]:
-    """Sliding and static, against each collider."""
-    own, colliders = wire.material, world.detector.colliders
-    sliding, static = (
-        np.sqrt(own.friction * colliders["friction"]),
-        np.sqrt((own.static_friction or own.friction) * colliders["static_friction"]),
-    )
-    for number, material in enumerate(model.contact_materials, 1):
-        if own in (material.first, material.second):
-            other = material.second if material.first == own else material.first
-            matches = np.array([shape.material == other for shape in world.collider_shapes], bool)
-            rules = world.detector.rules
-            sliding[matches], static[matches] = rules["friction"][number], rules["static_friction"][number]
-    avoided = {second for pair in model.disabled_pairs for first, second in (pair, pair[::-1]) if first in wire.groups}
-    if avoided:
-        sliding[np.array([not avoided.isdisjoint(shape.groups) for shape in world.collider_shapes], bool)] = -1.0
-    sliding[colliders["is_sensor"]] = -1.0
-    return sliding, static
 
 
 class Strand:
@@ -61,7 +40,7 @@ class Strand:
         )
         record["bend_stiffness"] = wire.bend_modulus * area * wire.radius**2 / 4
         record["bearable"] = record["mass_per_length"] * (wire.scale_constant / model.step) ** 2
-        detector, frictions = world.detector, _frictions(wire, model, world)
+        detector, frictions = world.detector, frictions_against(wire.material, wire.groups, model, world)
         self.around = Surroundings(
             world.rows.room.bodies,
             detector.colliders,
