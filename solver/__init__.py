@@ -32,6 +32,13 @@ from .shapes.hulls import ConvexDecomposition, ConvexHull, decompose
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import Box, Capsule, Cone, Cylinder, HollowCone, HollowCylinder, Plane, Sphere
 from .simulation import Simulation, Snapshot
+from .tire.model import Tire
+from .track.handle import TrackHandle
+from .track.model import Track, TrackProperties, TrackWheel, TrackWheelModel
+from .vehicle.handle import VehicleHandle
+from .vehicle.model import Axles, Driver, SteeringType, ThrottleMode, Vehicle
+from .wheel.handle import WheelHandle
+from .wheel.model import Suspension, Wheel, WheelContact
 from .wire.handle import WinchHandle, WireHandle
 from .wire.model import AroundNode, ConnectingNode, EyeNode, FixedNode, FreeNode, WinchNode, Wire, WireNode, WirePreset
 
@@ -41,6 +48,7 @@ __all__ = [
     "Attachment",
     "Axis",
     "AxisHandle",
+    "Axles",
     "Ball",
     "Body",
     "BodyHandle",
@@ -62,6 +70,7 @@ __all__ = [
     "Direction",
     "Distance",
     "DrawbarError",
+    "Driver",
     "Elasticity",
     "ElectricMotor",
     "EyeNode",
@@ -104,10 +113,24 @@ __all__ = [
     "SolveType",
     "SolverSettings",
     "Sphere",
+    "SteeringType",
+    "Suspension",
     "TargetPosition",
     "TargetSpeed",
+    "ThrottleMode",
+    "Tire",
+    "Track",
+    "TrackHandle",
+    "TrackProperties",
+    "TrackWheel",
+    "TrackWheelModel",
     "TriangleMesh",
     "Universal",
+    "Vehicle",
+    "VehicleHandle",
+    "Wheel",
+    "WheelContact",
+    "WheelHandle",
     "WinchHandle",
     "WinchNode",
     "Wire",

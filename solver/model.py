@@ -17,6 +17,8 @@ from .limits import (
     MAX_JOINTS,
     MAX_SHAPES,
     MAX_STEP,
+    MAX_TRACKS,
+    MAX_WHEELS,
     MAX_WIRES,
     MIN_STEP,
 )
@@ -24,6 +26,11 @@ from .materials import ContactMaterial
 from .problems import Checker, Problem
 from .settings import SolverSettings
 from .shapes.base import Vector
+from .tire.model import Tire
+from .track.model import Track
+from .vehicle.checks import check_running_gear
+from .vehicle.model import Vehicle
+from .wheel.model import Wheel
 from .wire.model import Wire
 
 
@@ -36,6 +43,10 @@ class Model:
     couplings: list[Coupling] = field(default_factory=list)
     wires: list[Wire] = field(default_factory=list)
     cables: list[Cable] = field(default_factory=list)
+    tracks: list[Track] = field(default_factory=list)
+    wheels: list[Wheel] = field(default_factory=list)
+    tires: list[Tire] = field(default_factory=list)
+    vehicles: list[Vehicle] = field(default_factory=list)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -77,6 +88,8 @@ class Model:
             check = Checker(line.name, problems)
             check.require(lines.count(line) == 1, "it is in the model twice. List it once.")
             line._check(check, members)
+        if not any(problem.is_error for problem in problems):
+            check_running_gear(self, members, problems)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
         pairs = set()
@@ -108,6 +121,10 @@ class Model:
                 ("couplings", self.couplings, MAX_JOINTS),
                 ("wires", self.wires, MAX_WIRES),
                 ("cables", self.cables, MAX_CABLES),
+                ("tracks", self.tracks, MAX_TRACKS),
+                ("wheels", self.wheels, MAX_WHEELS),
+                ("tyres", self.tires, MAX_WHEELS),
+                ("vehicles", self.vehicles, MAX_WHEELS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

@@ -5,7 +5,7 @@ from __future__ import annotations
 import hashlib
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -16,7 +16,6 @@ from .cable.feature import Cables
 from .cable.handle import CableHandle
 from .cable.model import Cable
 from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
-from .dynamics.feature import Feature
 from .dynamics.origins import aim_bodies, write_origin_poses
 from .dynamics.world import World
 from .features import features_of, kernels_of
@@ -29,11 +28,18 @@ from .limits import MAX_COORDINATE
 from .model import Model
 from .problems import ModelError, Problem
 from .shapes.base import Quaternion, Vector
+from .track.feature import Tracks
+from .track.handle import TrackHandle
+from .track.model import Track
+from .vehicle.feature import Vehicles
+from .vehicle.handle import VehicleHandle
+from .vehicle.model import Vehicle
+from .wheel.feature import Wheels
+from .wheel.handle import WheelHandle
+from .wheel.model import Wheel
 from .wire.feature import Wires
 from .wire.handle import WireHandle
 from .wire.model import Wire
-
-_Feature = TypeVar("_Feature", bound=Feature)
 
 
 @dataclass(frozen=True, eq=False)
@@ -101,28 +107,46 @@ class Simulation:
         return BodyHandle(self._world, body)
 
     def joint(self, joint: Joint) -> JointHandle:
-        joints = self._feature(Joints)
+        joints = self._world.feature(Joints)
         if joints is None or joint not in joints.index_of:
             raise _stranger(joint.name, "joint")
         return JointHandle(joints, joint)
 
     def coupling(self, coupling: Coupling) -> CouplingHandle:
-        joints = self._feature(Joints)
+        joints = self._world.feature(Joints)
         if joints is None or (coupling, "", "coupling") not in joints.declared:
             raise _stranger(coupling.name, "coupling")
         return CouplingHandle(joints, coupling)
 
     def wire(self, wire: Wire) -> WireHandle:
-        wires = self._feature(Wires)
+        wires = self._world.feature(Wires)
         if wires is None or wire not in wires.strands:
             raise _stranger(wire.name, "wire")
         return WireHandle(wires.strands[wire])
 
     def cable(self, cable: Cable) -> CableHandle:
-        cables = self._feature(Cables)
+        cables = self._world.feature(Cables)
         if cables is None or cable not in cables.rods:
             raise _stranger(cable.name, "cable")
         return CableHandle(self._world, cables.rods[cable], cable.is_closed)
+
+    def track(self, track: Track) -> TrackHandle:
+        tracks = self._world.feature(Tracks)
+        if tracks is None or track not in tracks.index_of:
+            raise _stranger(track.name, "track")
+        return TrackHandle(tracks, track)
+
+    def wheel(self, wheel: Wheel) -> WheelHandle:
+        wheels = self._world.feature(Wheels)
+        if wheels is None or wheel not in wheels.index_of:
+            raise _stranger(wheel.name, "wheel")
+        return WheelHandle(wheels, wheel)
+
+    def vehicle(self, vehicle: Vehicle) -> VehicleHandle:
+        vehicles = self._world.feature(Vehicles)
+        if vehicles is None or vehicle not in vehicles.index_of:
+            raise _stranger(vehicle.name, "vehicle")
+        return VehicleHandle(vehicles, vehicle)
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""
@@ -147,7 +171,7 @@ class Simulation:
         orientation: Quaternion | None = None,
     ) -> None:
         given = {"strength": strength, "position": position, "orientation": orientation}
-        fields = self._feature(ForceFields)
+        fields = self._world.feature(ForceFields)
         if fields is None or field not in fields.index_of:
             raise _stranger(field.name, "force field")
         fields.change(field, {name: value for name, value in given.items() if value is not None})
@@ -172,11 +196,8 @@ class Simulation:
         for feature, growing in zip(self._world.features, snapshot._growing, strict=True):
             feature.restore(growing)
 
-    def _feature(self, kind: type[_Feature]) -> _Feature | None:
-        return next((feature for feature in self._world.features if isinstance(feature, kind)), None)
-
     def _joint_readings(self) -> Any:
-        joints = self._feature(Joints)
+        joints = self._world.feature(Joints)
         return joints and joints.read(0, len(joints.index_of))
 
     def _index_of(self, body: Body) -> int:

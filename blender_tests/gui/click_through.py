@@ -237,13 +237,13 @@ def route_a_wire():
     yield from until(lambda: "Wire" in bpy.data.objects, 5)
     yield from show_tab("PHYSICS")
     yield from screenshots("wire", 1)
-    yield from click_button("drawbar.route_node_add")
+    yield from click_button("drawbar.route_node_add", is_at_edge=True)
     route = bpy.data.objects["Wire"].drawbar.wire.route
     assert len(route) == 3
     route[1].type, bpy.data.objects["Wire"].drawbar.wire.active_node_index = "FIXED", 1
     bpy.data.objects["Wire"].update_tag()
     yield from screenshot("route_problem")
-    yield from click_button("drawbar.route_node_remove")
+    yield from click_button("drawbar.route_node_remove", is_at_edge=True)
     assert api.check() == []
 
 

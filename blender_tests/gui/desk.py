@@ -51,11 +51,12 @@ def over_view(key, **modifiers):
     yield from press(key, **modifiers)
 
 
-def find_button(operator):
+def find_button(operator, is_at_edge=False):
     """Slides the mouse down the Properties editor until it rests on the operator's button."""
     place = region("PROPERTIES")
+    columns = [place.x + x for x in ([place.width - 32] if is_at_edge else [place.width // 4, 3 * place.width // 4])]
     for y in range(place.y + place.height - 8, place.y, -14):
-        for x in (place.x + place.width // 4, place.x + 3 * place.width // 4, place.x + place.width - 28):
+        for x in columns:
             yield from move_to(x, y, 0.01)
             with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=place):
                 if bpy.ops.ui.copy_python_command_button.poll():
@@ -65,8 +66,8 @@ def find_button(operator):
     raise AssertionError(f"no button for {operator}")
 
 
-def click_button(operator):
-    x, y = yield from find_button(operator)
+def click_button(operator, is_at_edge=False):
+    x, y = yield from find_button(operator, is_at_edge)
     yield from click(x, y)
 
 

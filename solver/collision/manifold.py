@@ -104,7 +104,7 @@ def replace_points(
         point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
         point.normal_force = point.swept_normal_force = point.rebound = point.next_rebound = 0.0
         point.friction_force = point.swept_friction_force = point.resisting_torque = ZERO
-        point.normal_mass, point.is_sliding = 0.0, True
+        point.normal_mass, point.is_sliding, point.is_idle = 0.0, True, False
     for old_index in range(old_count):
         old = old_points[old_index]
         heir, least = -1, math.inf

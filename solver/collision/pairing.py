@@ -33,7 +33,7 @@ class Pairing(NamedTuple):
 
 @helper
 def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing) -> bool:
-    if a.rank <= b.rank or a.body == b.body:
+    if a.rank <= b.rank or a.body == b.body or 0 < a.family == b.family:
         return False
     body_a, body_b = bodies[a.body], bodies[b.body]
     if a.is_sensor or b.is_sensor:
@@ -85,7 +85,9 @@ def begin_contact(contact: Contact, a: Collider, b: Collider, pairing: Pairing) 
     contact.size = min(a.thickness, b.thickness, b.reach + b.rounding)
     contact.rule = _rule_number(a, b, pairing)
     rule, automatic = pairing.rules[contact.rule], AUTOMATIC_OFFSET * contact.size
-    contact.points_per_patch = rule.points_per_patch
+    contact.points_per_patch, contact.has_tread = rule.points_per_patch, a.has_tread or b.has_tread
+    if not contact.rule and a.points_per_patch + b.points_per_patch:
+        contact.points_per_patch = min(rule.points_per_patch, max(a.points_per_patch, b.points_per_patch))
     contact.rest_offset = a.rest_offset + b.rest_offset
     contact.contact_offset = automatic if a.contact_offset < 0.0 else a.contact_offset
     contact.contact_offset += automatic if b.contact_offset < 0.0 else b.contact_offset

@@ -58,6 +58,15 @@ class Collider(Record):
     rest_offset: float
     # Negative if automatic.
     contact_offset: float
+    # A tread has its own shares of the friction, along and across; its axis, in the body's frame, points across.
+    has_tread: bool
+    tread_axis: Vec3
+    share_along: float
+    share_across: float
+    # Zero if the pair's rule alone decides.
+    points_per_patch: int
+    # Colliders of one family do not meet. Zero is none.
+    family: int
     filter_class: int
     material_class: int
     # The index of its shape among its body's.
@@ -193,6 +202,7 @@ class Contact(Record):
     is_new: bool
     is_solved_directly: bool
     has_rows: bool
+    has_tread: bool
     lasting_force: float
     unconverged_substeps: int
     direct_substeps_left: int
@@ -217,6 +227,8 @@ class ContactPoint(Record):
     rebound: float
     next_rebound: float
     is_sliding: bool
+    # A feature has found that other points do its work in this substep.
+    is_idle: bool
     # In the colliders' frames: the normal in a's.
     local_normal: Vec3
     local_a: Vec3

@@ -20,7 +20,7 @@ from ..math.rotations import compose, perpendicular, rotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
 from .contact_springs import point_stiffness
 from .inertia import look_ahead
-from .rows import GRIP, GRIP_ACROSS, STOP, Block, Row, Rows
+from .rows import GRIP, GRIP_ACROSS, OFF, STOP, Block, Row, Rows
 from .state import AUTOMATIC, DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 
 # A gap under this share of the pair's size counts as touching.
@@ -36,6 +36,9 @@ class Sharing(NamedTuple):
     touching: int
     stiffness: float
     direction: Vec3
+    # A tread's shares of the friction, along that direction and across it.
+    primary: float
+    secondary: float
 
 
 @helper
@@ -74,7 +77,13 @@ def _share_out(
         load += max(points[index].normal_force, 0.0)
         touching += int(points[index].gap < _TOUCHING * contact.size)
     stiffness = point_stiffness(contact, points, rule, a, b) if rule.youngs_modulus > 0.0 else 0.0
-    return Sharing(load, max(touching, 1), stiffness, _primary_direction(bodies, contact, rule, a))
+    return Sharing(load, max(touching, 1), stiffness, _primary_direction(bodies, contact, rule, a), 1.0, 1.0)
+
+
+@helper
+def _with_tread(sharing: Sharing, bodies: Array[Rigid], tread: Collider) -> Sharing:
+    axis = rotate(bodies[tread.body].orientation, tread.tread_axis)
+    return Sharing(sharing.load, sharing.touching, sharing.stiffness, axis, tread.share_across, tread.share_along)
 
 
 @helper
@@ -95,6 +104,9 @@ def _write_point(
         larger = max(rule.friction, rule.secondary_friction)
         primary, secondary = rule.friction / larger, rule.secondary_friction / larger
         friction = larger * (point.friction / rule.friction if rule.friction > 0.0 else 1.0)
+    elif sharing.primary != 1.0 or sharing.secondary != 1.0:
+        larger = max(sharing.primary, sharing.secondary, 1e-12)
+        primary, secondary, friction = sharing.primary / larger, sharing.secondary / larger, friction * larger
     grip = _write_row(system, block, place + 1, GRIP, point, along * primary, ZERO)
     other = _write_row(system, block, place + 2, GRIP_ACROSS, point, across * secondary, ZERO)
     grip.rows_from_stop, grip.friction, grip.min_force = 1, friction, friction * adhesion
@@ -171,12 +183,18 @@ def write_contact_rows(
             body = bodies[body_index]
             if body.is_dynamic and not body.is_jointed:
                 look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
-        sharing = Sharing(0.0, 1, 0.0, ZERO)
+        sharing = Sharing(0.0, 1, 0.0, ZERO, 1.0, 1.0)
+        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
         if rule.needs_rows:
-            a, b = colliders[contact.collider_a], colliders[contact.collider_b]
             sharing = _share_out(bodies, contact, points, rule, a, b)
+        if contact.has_tread and length(rule.direction) == 0.0:
+            sharing = _with_tread(sharing, bodies, b if b.has_tread else a)
         for number in range(contact.point_count):
             point = points[contact.first_point + number]
+            if point.is_idle:
+                for place in range(row + number * rows_per_point(rule), row + (number + 1) * rows_per_point(rule)):
+                    system.rows[place].law, system.rows[place].force = OFF, 0.0
+                continue
             _write_point(system, block, number * rows_per_point(rule), contact, point, rule, sharing)
             if rule.twisting_resistance > 0.0:
                 first = row + number * rows_per_point(rule)

@@ -12,6 +12,7 @@ from .factorisation import assemble, factorise, substitute
 from .friction import begin_friction, capacity, keep_friction, lawful_impulse, linearise_friction
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .islands import Island
+from .merging import follow_leader
 from .ordering import Matrix
 from .row_laws import begin_rows, contact_give, is_bounded, linearise, pivot
 from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
@@ -138,9 +139,11 @@ def _evaluate(bodies: Array[Rigid], system: Rows, block: Block) -> None:
 
 # H Δv = M (v_free − v) + A (ω̄ − ω) + Jᵀ λ(v)
 @helper
-def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix) -> None:
+def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> None:
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        if body.leader >= 0:
+            follow_leader(body, bodies[body.leader], clock.substep)
         turning = body.inertia * unrotate(body.orientation, node.free.angular - body.spin)
         if dot(node.added_inertia, node.added_inertia) > 0.0:
             turning += node.added_inertia * (smooth_spin(body, node) - unrotate(body.orientation, body.spin))
@@ -158,7 +161,7 @@ def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Ma
                 residual = add_scaled(residual, system.rows[block.first_row + place].impulse, entry)
             if bodies[system.slots[block.first_slot + slot].body].is_dynamic:
                 node.residual = residual
-    substitute(island, matrix)
+    substitute(bodies, island, matrix)
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         body.velocity += node.residual.linear
@@ -221,7 +224,7 @@ def _solve(
             assemble(bodies, system, island, matrix)
             factorise(bodies, island, matrix)
             factorisations += 1
-        _solve_linear(bodies, system, island, matrix)
+        _solve_linear(bodies, system, island, matrix, clock)
         is_right = _check_rows(bodies, system, island, clock, solves)
         if not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
             break

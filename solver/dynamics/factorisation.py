@@ -7,9 +7,10 @@ redundant rows need no care. A tile of body p and neighbour q has p's freedoms a
 from __future__ import annotations
 
 from ..jit import Array, helper
-from ..math.vectors import ONES, ZERO, ZERO6, Vec6, add_scaled, dot, with_lane
+from ..math.vectors import ONES, ZERO, ZERO6, Vec6, add_scaled, cross, dot, with_lane
 from .inertia import along_axes
 from .islands import Island
+from .merging import leader_of, of_member, on_leader
 from .ordering import Matrix, Node
 from .rows import GRIP, GRIP_ACROSS, Block, Rows
 from .state import Rigid
@@ -34,14 +35,18 @@ def _add_outer(lines: Array[Vec6], first: int, left: Vec6, right: Vec6) -> None:
 @helper
 def _add_block(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix) -> None:
     for slot in range(block.slot_count):
-        body = system.slots[block.first_slot + slot].body
+        own = system.slots[block.first_slot + slot].body
+        body = leader_of(bodies, own)
         if not bodies[body].is_dynamic:
             continue
         for other_slot in range(block.slot_count):
-            other = system.slots[block.first_slot + other_slot].body
+            other_own = system.slots[block.first_slot + other_slot].body
+            other = leader_of(bodies, other_own)
             if not bodies[other].is_dynamic or matrix.nodes[other].rank < matrix.nodes[body].rank:
                 continue
             first = _first_line(matrix, matrix.nodes[body], other)
+            arm = bodies[own].position - bodies[body].position
+            other_arm = bodies[other_own].position - bodies[other].position
             for index in range(block.row_count):
                 row = system.rows[block.first_row + index]
                 if row.weight == 0.0:
@@ -51,13 +56,30 @@ def _add_block(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix)
                 if row.law >= GRIP:
                     partner = entry + (-block.slot_count if row.law == GRIP_ACROSS else block.slot_count)
                     weighted = add_scaled(weighted, row.coupling, system.jacobian[partner + other_slot])
-                _add_outer(matrix.lines, first, system.jacobian[entry + slot], weighted)
+                direction = system.jacobian[entry + slot]
+                if own != body or other_own != other:
+                    direction, weighted = on_leader(arm, direction), on_leader(other_arm, weighted)
+                _add_outer(matrix.lines, first, direction, weighted)
+
+
+# H gains  Xᵀ M X;  see merging.py.
+@helper
+def _add_member(member: Rigid, node: Node, leader: Rigid, lines: Array[Vec6], first: int) -> None:
+    arm = member.position - leader.position
+    for axis in range(3):
+        unit = with_lane(ZERO, axis, 1.0)
+        turning = along_axes(member.orientation, member.inertia + node.added_inertia, unit)
+        lines[first + axis] += on_leader(arm, Vec6(unit * member.mass, ZERO))
+        lines[first + 3 + axis] += on_leader(arm, Vec6(cross(unit, arm) * member.mass, turning))
 
 
 @helper
 def assemble(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix) -> None:
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        if body.leader >= 0:
+            _add_member(body, node, bodies[body.leader], matrix.lines, 6 * matrix.nodes[body.leader].first_tile)
+            continue
         first = 6 * node.first_tile
         for axis in range(3):
             unit = with_lane(ZERO, axis, 1.0)
@@ -78,7 +100,7 @@ def assemble(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix)
 @helper
 def factorise(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
     lines = matrix.lines
-    for place in range(island.first_node, island.first_node + island.node_count):
+    for place in range(island.first_node, island.first_node + island.leader_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         first, end = 6 * node.first_tile, 6 * (node.first_tile + node.tile_count)
         # No true pivot is smaller than this; rounding must not make one so.
@@ -113,9 +135,8 @@ def factorise(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
 
 
 @helper
-def substitute(island: Island, matrix: Matrix) -> None:
-    """Replace each node's residual impulse by the change of velocity that removes it."""
-    lines, first_place, end_place = matrix.lines, island.first_node, island.first_node + island.node_count
+def _substitute_leaders(island: Island, matrix: Matrix) -> None:
+    lines, first_place, end_place = matrix.lines, island.first_node, island.first_node + island.leader_count
     for place in range(first_place, end_place):
         node = matrix.nodes[matrix.sequence[place]]
         value = node.residual
@@ -137,3 +158,20 @@ def substitute(island: Island, matrix: Matrix) -> None:
         for pivot in range(4, -1, -1):
             value = with_lane(value, pivot, value[pivot] - dot(lines[6 * node.first_tile + pivot], value))
         node.residual = value
+
+
+@helper
+def substitute(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
+    """Replace each node's residual impulse by the change of velocity that removes it."""
+    first_member, end = island.first_node + island.leader_count, island.first_node + island.node_count
+    for place in range(first_member, end):
+        member, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        matrix.nodes[member.leader].residual += on_leader(
+            member.position - bodies[member.leader].position, node.residual
+        )
+    _substitute_leaders(island, matrix)
+    for place in range(first_member, end):
+        member, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        node.residual = of_member(
+            member.position - bodies[member.leader].position, matrix.nodes[member.leader].residual
+        )

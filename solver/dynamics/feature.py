@@ -19,7 +19,7 @@ class Feature(ABC):
 
     kernels: ClassVar[tuple[Kernel[..., Any], ...]]
     # Whether `write_rows` adds transient bodies or blocks.
-    has_transients: ClassVar[bool] = False
+    has_transients: bool = False
 
     @staticmethod
     @abstractmethod

@@ -7,6 +7,7 @@ from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, 
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .loads import apply_loads, apply_locks
+from .merging import take_seat
 from .state import Clock, Rigid
 
 _MAX_GYROSCOPIC_TURN = 0.25
@@ -96,5 +97,8 @@ def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
         turn = (body.spin + body.drift_spin) * clock.substep
         if dot(turn, turn) > 0.0:
             body.orientation = turned(body.orientation, turn)
+    for index in range(len(bodies)):
+        if bodies[index].leader >= 0:
+            take_seat(bodies[index], bodies[bodies[index].leader])
     clock.last_substep = clock.substep
     return -1

@@ -31,6 +31,8 @@ class Island(Record):
     first_block: int
     first_node: int
     node_count: int
+    # The first of its nodes, which are not members of a merged group.
+    leader_count: int
     has_contacts: bool
     needs_recovery: bool
     is_unresolved: bool
@@ -120,6 +122,9 @@ def group_bodies(
     members, islands = grouping.members, grouping.islands
     for index in range(len(bodies)):
         members[index].parent = index
+    for index in range(len(bodies)):
+        if bodies[index].leader >= 0:
+            _unite(bodies, members, index, bodies[index].leader)
     for index in range(block_count):
         block = system.blocks[index]
         for slot in range(block.first_slot + 1, block.first_slot + block.slot_count):

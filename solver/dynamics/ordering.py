@@ -7,6 +7,7 @@ from typing import NamedTuple
 from ..jit import Array, Record, helper, kernel
 from ..math.vectors import Vec3, Vec6
 from .islands import Island
+from .merging import is_within_group, leader_of
 from .rows import Rows
 from .state import ITERATIVE, Rigid
 
@@ -36,7 +37,7 @@ class Edge(Record):
 
 class Matrix(NamedTuple):
     nodes: Array[Node]
-    # Bodies in the order of elimination, island by island.
+    # Bodies in the order of elimination, island by island. The members of merged groups follow each island's others.
     sequence: Array[int]
     tile_bodies: Array[int]
     # Six lines per tile.
@@ -82,6 +83,24 @@ def _join_all(matrix: Matrix, edges: Array[Edge], count: int, first: int, end: i
 
 
 @helper
+def _is_listed(matrix: Matrix, first: int, end: int, body: int) -> bool:
+    while first < end and matrix.tile_bodies[first] != body:
+        first += 1
+    return first < end
+
+
+@helper
+def _list_members(bodies: Array[Rigid], island: Island, matrix: Matrix) -> None:
+    island.leader_count = island.node_count
+    for place in range(island.first_node, island.first_node + island.leader_count):
+        member = bodies[matrix.sequence[place]].next_member
+        while member >= 0:
+            matrix.sequence[island.first_node + island.node_count] = member
+            island.node_count += 1
+            bodies[member].is_solved_directly, member = True, bodies[member].next_member
+
+
+@helper
 def _connect_island(
     bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, edges: Array[Edge], spare_tile: int
 ) -> int:
@@ -92,9 +111,9 @@ def _connect_island(
         if spare_tile + block.slot_count > len(matrix.tile_bodies):
             return -1
         for slot in range(block.first_slot, block.first_slot + block.slot_count):
-            body_index = system.slots[slot].body
+            body_index = leader_of(bodies, system.slots[slot].body)
             body, node = bodies[body_index], matrix.nodes[body_index]
-            if not body.is_dynamic:
+            if not body.is_dynamic or (body.next_member >= 0 and _is_listed(matrix, spare_tile, end, body_index)):
                 continue
             matrix.tile_bodies[end] = body_index
             end += 1
@@ -162,9 +181,9 @@ def order_bodies(
             continue
         owner = -1
         for slot in range(block.first_slot, block.first_slot + block.slot_count):
-            bodies[system.slots[slot].body].is_solved_directly = False
+            bodies[leader_of(bodies, system.slots[slot].body)].is_solved_directly = False
             owner = max(owner, bodies[system.slots[slot].body].island)
-        if owner >= 0 and block.solve_type != ITERATIVE:
+        if owner >= 0 and block.solve_type != ITERATIVE and not is_within_group(bodies, system, block):
             block.next_in_island, islands[owner].first_block = islands[owner].first_block, index
             islands[owner].has_contacts |= block.is_contact
     node_count = tile = 0
@@ -176,5 +195,6 @@ def order_bodies(
             tile = _eliminate_island(island, matrix, edges, edge_count, tile)
         if edge_count < 0 or tile < 0:
             return False
+        _list_members(bodies, island, matrix)
         node_count += island.node_count
     return True

@@ -49,4 +49,5 @@ def build_rigid_bodies(bodies: list[Body]) -> Any:
     records["has_local_loads"] = [body.local_loads for body in bodies]
     records["is_loaded"] = records["damping"].any(1) | records["loads"].any(1)
     records["carrier"] = [index_of[body.carrier or bodies[-1]] for body in bodies]
+    records["leader"] = records["next_member"] = -1
     return records

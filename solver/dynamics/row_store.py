@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Sequence
+from operator import add
 from typing import Any
 
 from ..jit import grown, zeros
@@ -17,6 +18,7 @@ def _blank_particle() -> Any:
     body["is_dynamic"] = body["may_be_dynamic"] = body["is_jointed"] = body["is_locked"] = True
     body["orientation"] = body["next_orientation"] = body["origin_orientation"] = (1.0, 0.0, 0.0, 0.0)
     body["freedom"] = (1.0, 1.0, 1.0, 0.0, 0.0, 0.0)
+    body["leader"] = body["next_member"] = -1
     return body
 
 
@@ -27,7 +29,7 @@ class RowStore:
         self.bodies = self.all_bodies = bodies
         # How many blocks, slots, rows and Jacobian entries last, and how many the features have in this substep.
         self.lasting = self.used = (0, 0, 0, 0)
-        self._usage = zeros(Usage, 1)
+        self._usage, self._reserved = zeros(Usage, 1), [0, 0, 0, 0]
         self.room = Transients(bodies, self.system, self._usage, _blank_particle(), zeros(Row, 1))
 
     def _reserve(self, used: Sequence[int], extra: Sequence[int]) -> None:
@@ -50,9 +52,14 @@ class RowStore:
         self.used = self.lasting
         return index
 
+    def reserve_transient_pairs(self, blocks: int, rows: int) -> None:
+        """In a feature's `start`: the most blocks of two bodies, and rows in all, that it adds in a substep."""
+        self._reserved = list(map(add, self._reserved, (blocks, 2 * blocks, rows, 2 * rows)))
+        self._reserve(self.lasting, self._reserved)
+
     def make_room_for_transients(self, bodies: int, blocks: int, slots: int, rows: int, entries: int) -> None:
-        """Room for this many in a substep, beside the lasting ones."""
-        self._reserve(self.lasting, (blocks, slots, rows, entries))
+        """Room for this many in a substep, beside the lasting and the reserved ones."""
+        self._reserve(self.lasting, list(map(add, self._reserved, (blocks, slots, rows, entries))))
         storage = grown(self.room.bodies, len(self.bodies) + bodies)
         self.bodies, self.all_bodies = storage[: len(self.bodies)], storage[: len(self.all_bodies)]
         self.room = self.room._replace(bodies=storage)

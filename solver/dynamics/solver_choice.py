@@ -215,7 +215,7 @@ def _choose(
         rule = rules[contact.rule]
         if rule.solve_type != AUTOMATIC:
             contact.is_solved_directly = rule.solve_type != ITERATIVE
-        contact.has_rows = contact.is_solved_directly or rule.needs_rows
+        contact.has_rows = contact.is_solved_directly or rule.needs_rows or contact.has_tread
         if bodies[contact.body_a].is_locked or bodies[contact.body_b].is_locked:
             _open_immovable_points(bodies[contact.body_a], bodies[contact.body_b], contact, points)
         if not contact.is_solved_directly:

@@ -56,7 +56,15 @@ class Rigid(Record):
     is_solved_directly: bool
     is_locked: bool
     is_loaded: bool
+    # It spins about an axis of symmetry, where a substep may turn it further.
+    is_wheel: bool
     island: int
+
+    # See merging.py. A leader starts the list of its members, and −1 stands for none.
+    leader: int
+    next_member: int
+    seat_position: Vec3
+    seat_orientation: Quat
 
     # Where `lookahead` would take the body in this substep.
     lookahead: Vec6

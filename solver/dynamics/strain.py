@@ -20,8 +20,9 @@ _GAIN = 1e-3
 # A blow sets a chain ringing, which a real one would damp too. For a while, such loss counts for less.
 RINGING_SECONDS = 5.0
 _RINGING_WEIGHT = 0.2
-# Radians in a substep: for any jointed body, and the mean over those that swing on levers, weighted by energy.
+# Radians in a substep: for any jointed body, for a wheel, and the mean by energy over those that swing on levers.
 _TURN = 0.2
+_WHEEL_TURN = 0.5
 _LEVER_TURN = 0.025
 
 
@@ -66,7 +67,7 @@ def motion_strain(
             if _swings_on_lever(body, node, spin):
                 swinging += own_energy * dot(spin, spin)
         if body.is_jointed:
-            turn = max(turn, length(spin) / _TURN)
+            turn = max(turn, length(spin) / (_WHEEL_TURN if body.is_wheel else _TURN))
     swinging *= (clock.substep / _LEVER_TURN) ** 2
     squared = max(loss / (_LOSS_RATE * clock.substep), gain / _GAIN, swinging) / energy
     return max(turn * clock.substep, math.sqrt(squared)), gain > _GAIN * energy

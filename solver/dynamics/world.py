@@ -6,13 +6,16 @@ import math
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
-from typing import Any
+from typing import Any, TypeVar
+
+import numpy as np
 
 from ..bodies import Body
 from ..collision.colliders import build_colliders, has_moving_surfaces
 from ..collision.detector import Detector
 from ..collision.rules import build_pairing
 from ..jit import Record, zeros
+from ..math import poses
 from ..model import Model
 from ..problems import Problem, SimulationError
 from .feature import Feature
@@ -22,6 +25,8 @@ from .rigid_bodies import build_rigid_bodies
 from .row_store import RowStore
 from .solvers import Solvers
 from .state import Clock
+
+_Feature = TypeVar("_Feature", bound=Feature)
 
 KERNELS = (kick_bodies, move_bodies, aim_bodies, write_origin_poses)
 # The substeps are halved after this many steps in a row whose strain would have allowed it.
@@ -86,6 +91,16 @@ class World:
     def index_of(self, body: Body | None) -> int:
         """None stands for the world."""
         return self._index_of[body]
+
+    def direction_on(self, body: int, direction: np.ndarray) -> np.ndarray:
+        """From the world into the body's principal frame."""
+        return poses.rotate(self.bodies["orientation"][body] * (1, -1, -1, -1), direction)
+
+    def point_on(self, body: int, point: np.ndarray) -> np.ndarray:
+        return self.direction_on(body, point - self.bodies["position"][body])
+
+    def feature(self, kind: type[_Feature]) -> _Feature | None:
+        return next((feature for feature in self.features if isinstance(feature, kind)), None)
 
     def add_block(self, bodies: Sequence[int], angular: Sequence[bool], solve_type: int) -> int:
         """For features, while they are built: rows that join these bodies."""

@@ -1,0 +1,1 @@
+"""Tyres of one body or two."""

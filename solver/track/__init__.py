@@ -1,0 +1,1 @@
+"""Tracks of hinged shoes round sprockets, idlers and rollers."""

@@ -1,0 +1,1 @@
+"""Throttle, brake and steering for wheel joints, and a driver that follows a curve."""

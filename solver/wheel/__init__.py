@@ -1,0 +1,1 @@
+"""Wheel joints, with suspension, steering, drive and brake."""
