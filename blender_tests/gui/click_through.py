@@ -242,8 +242,10 @@ def route_a_wire():
     assert len(route) == 3
     route[1].type, bpy.data.objects["Wire"].drawbar.wire.active_node_index = "FIXED", 1
     bpy.data.objects["Wire"].update_tag()
+    yield 2.0
     yield from screenshot("route_problem")
     yield from click_button("drawbar.route_node_remove", is_at_edge=True)
+    yield from until(lambda: len(route) == 2, 5)
     assert api.check() == []
 
 

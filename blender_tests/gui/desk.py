@@ -51,6 +51,14 @@ def over_view(key, **modifiers):
     yield from press(key, **modifiers)
 
 
+def _is_over(operator):
+    with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=region("PROPERTIES")):
+        if not bpy.ops.ui.copy_python_command_button.poll():
+            return False
+        bpy.ops.ui.copy_python_command_button()
+    return bpy.context.window_manager.clipboard.startswith(f"bpy.ops.{operator}(")
+
+
 def find_button(operator, is_at_edge=False):
     """Slides the mouse down the Properties editor until it rests on the operator's button."""
     place = region("PROPERTIES")
@@ -58,11 +66,11 @@ def find_button(operator, is_at_edge=False):
     for y in range(place.y + place.height - 8, place.y, -14):
         for x in columns:
             yield from move_to(x, y, 0.01)
-            with bpy.context.temp_override(window=window(), area=area("PROPERTIES"), region=place):
-                if bpy.ops.ui.copy_python_command_button.poll():
-                    bpy.ops.ui.copy_python_command_button()
-                    if bpy.context.window_manager.clipboard.startswith(f"bpy.ops.{operator}("):
-                        return x, y
+            if _is_over(operator):  # perhaps at its very edge, or on a busy machine still from the move before
+                for nudge in (-5, 5, 14):
+                    yield from move_to(x, y + nudge, 0.3)
+                    if _is_over(operator):
+                        return x, y + nudge
     raise AssertionError(f"no button for {operator}")
 
 

@@ -50,7 +50,7 @@ def raise_added_inertia(bodies: Array[Rigid], system: Rows, island: Island, matr
     while index >= 0 and not system.blocks[index].is_contact:
         block = system.blocks[index]
         index = block.next_in_island
-        for place in range(block.slot_count):
+        for place in range(0 if block.is_coarse else block.slot_count):
             slot = system.slots[block.first_slot + place]
             pull = ZERO
             for row in range(block.row_count):

@@ -27,6 +27,8 @@ _LOOSENING_SOLVES = 10
 # An error above this share of the island's largest radius is too large.
 _ACCEPTABLE_ERROR = 2e-4
 _MAX_LOAD_OVER_WEIGHT = 1e4
+# On minor bodies: what errors of position and of friction count for, and the share of the load that a stop may miss.
+_COARSE_POSITION, _COARSE_FRICTION, _COARSE_FORCE = 0.05, 0.2, 2e-3
 
 
 class Report(Record):
@@ -42,6 +44,14 @@ def _least_mass(bodies: Array[Rigid], system: Rows, block: Block) -> float:
         if bodies[system.slots[slot].body].is_dynamic:
             least = min(least, bodies[system.slots[slot].body].mass)
     return least
+
+
+@helper
+def _has_minor_body(bodies: Array[Rigid], system: Rows, block: Block) -> bool:
+    has_minor = False
+    for slot in range(block.first_slot, block.first_slot + block.slot_count):
+        has_minor |= bodies[system.slots[slot].body].is_minor
+    return has_minor
 
 
 @helper
@@ -77,6 +87,7 @@ def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
+        block.is_coarse = _has_minor_body(bodies, system, block)
         island.needs_recovery |= begin_rows(bodies, system, block, island, clock)
         resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
         for place in range(block.first_row, block.first_row + block.row_count):
@@ -116,7 +127,8 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
             if not island.is_unresolved:
                 curvature = (row.next_violation - row.violation) / clock.substep - row.rate
             if row.weight > 0.0:
-                error = max(error, abs(curvature - row.curvature) * (block.size if row.is_angular else 1.0))
+                scale = (block.size if row.is_angular else 1.0) * (_COARSE_POSITION if block.is_coarse else 1.0)
+                error = max(error, abs(curvature - row.curvature) * scale)
             row.curvature = curvature
             linearise(row, clock)
     return error * clock.substep
@@ -182,21 +194,20 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
         _evaluate(bodies, system, block)
         resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
         error = block_capacity = 0.0
+        tolerance = min(1e-4 * lenience * lenience, 1.0) * resting
+        if block.is_coarse:
+            tolerance = _COARSE_FORCE * min(lenience, 8.0) * island.load * clock.kick
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
             if _is_grip(system, block, place):
                 stop, _, across = friction_rows(system, place)
                 error += length(lawful_impulse(stop, row, across, clock) - Vec3(row.impulse, across.impulse, 0.0))
                 block_capacity += capacity(stop, row, clock) + 1e-2 * resting
-            elif (
-                OFF < row.law < GRIP
-                and is_bounded(row)
-                and pivot(row, clock, min(1e-4 * lenience * lenience, 1.0) * resting, solves < _LOOSENING_SOLVES)
-            ):
+            elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, tolerance, solves < _LOOSENING_SOLVES):
                 is_right = False
         # The island's sum alone would overlook a light body on a heavy machine.
-        is_right &= error <= 0.05 * lenience * block_capacity
-        island_error += error
+        is_right &= block.is_coarse or error <= 0.05 * lenience * block_capacity
+        island_error += error * (_COARSE_FRICTION if block.is_coarse else 1.0)
         island_capacity += block_capacity
     return is_right and island_error <= 3e-3 * lenience * island_capacity
 

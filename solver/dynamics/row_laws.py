@@ -38,6 +38,8 @@ _MAX_SPRING_OVER_RIGID = 1e6
 _CLOSING = 0.5
 # Violations beyond the slop are removed by drift, at no more than these speeds.
 _FAR = 20.0
+# In sizes: on a minor body, less drift than this is not worth a solve.
+_COARSE_OVERLAP = 0.01
 _RECOVERY_SIZES_PER_SECOND = 10.0
 _RECOVERY_RADIANS_PER_SECOND = 2.0
 
@@ -144,7 +146,9 @@ def begin_rows(bodies: Array[Rigid], system: Rows, block: Block, island: Island,
                 together = block.row_count / 3.0 if block.is_contact else 1.0
                 row.mobility = row_mobility(bodies, system, block, place) * together
             _begin_row(row, block, island, clock)
-            needs_recovery |= row.recovery != 0.0
+            needs_recovery |= abs(row.recovery) * clock.substep > (
+                _COARSE_OVERLAP * block.size if block.is_coarse else 0.0
+            )
     return needs_recovery
 
 

@@ -76,6 +76,8 @@ class Block(Record):
     # Whether its rows do not curve, so that they need no `next_violation`. A contact's never do.
     is_linear: bool
     is_new: bool
+    # The solver's own: whether it acts on a minor body.
+    is_coarse: bool
     # Never AUTOMATIC.
     solve_type: int
     next_in_island: int

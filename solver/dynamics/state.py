@@ -58,6 +58,8 @@ class Rigid(Record):
     is_loaded: bool
     # It spins about an axis of symmetry, where a substep may turn it further.
     is_wheel: bool
+    # It is one of many light parts that stand in for each other, so its rows are solved to its machine's scale.
+    is_minor: bool
     island: int
 
     # See merging.py. A leader starts the list of its members, and −1 stands for none.

@@ -120,7 +120,7 @@ class Tracks(Feature):
         rows["damping"] = rows["stiffness"] * properties.damping_time
         rows["min_force"], rows["max_force"] = -math.inf, math.inf
         rows["min_force"][:, RANGE] = 0.0
-        world.bodies["is_wheel"][shoes["body"]] = True
+        world.bodies["is_wheel"][shoes["body"]] = world.bodies["is_minor"][shoes["body"]] = True
 
     def _add_wheels(self, track: Track, belt: Belt) -> None:
         world, plan, axle = self.world, belt.plan, belt.plan.axes[:, 1]

@@ -11,8 +11,9 @@ from ..math.rotations import compose, rotate
 from ..math.vectors import X_AXIS, Y_AXIS, Quat, Vec3, add_scaled, dot
 from .hinges import bend_between, look_ahead_hinge, write_hinge
 from .records import ALONG, Shoe, TrackArrays, TrackRecord
-from .segments import review_segment, thin_hinge, thin_segment
+from .segments import review_segments, segment_end
 from .teeth import engage_teeth, look_ahead_tooth, write_tooth
+from .thinning import thin_hinge, thin_segment
 from .touches import keep_touches, write_touches
 
 
@@ -85,10 +86,11 @@ def thin_track_contacts(
                     contacts[place].first_point, contacts[place].first_point + contacts[place].point_count
                 ):
                     points[point].is_idle = False
-        for first in range(start, end if track.reduces_contacts else start, max(track.shoes_per_segment, 1)):
-            last = min(first + track.shoes_per_segment, end)
-            if last - first > 1 and arrays.shoes[last - 1].is_fused:
-                thin_segment(arrays, track, colliders, contacts, points, first, last)
+        first = start
+        while first < end and track.reduces_contacts:
+            first, before = segment_end(arrays, track, first), first
+            if first - before > 1:
+                thin_segment(arrays, track, colliders, contacts, points, before, first)
         for index in range(start, end if track.reduces_contacts else start):
             if not arrays.shoes[index].is_fused:
                 thin_hinge(track, _shoe_before(arrays, track, index), arrays.shoes[index], colliders, contacts, points)
@@ -119,5 +121,5 @@ def settle_tracks(bodies: Array[Rigid], arrays: TrackArrays, system: Rows, durat
             keep_touches(system, arrays.touches, arrays.wheels[index], track.shoe_count)
             if arrays.wheels[index].is_geared:
                 engage_teeth(bodies, arrays, track, index)
-        for first in range(start, end - 1 if track.shoes_per_segment else start, max(track.shoes_per_segment, 1)):
-            review_segment(bodies, system, arrays, track, first, min(first + track.shoes_per_segment, end))
+        if track.shoes_per_segment:
+            review_segments(bodies, system, arrays, track)

@@ -47,7 +47,7 @@ class TrackProperties:
     Its friction is a torque of `hinge_friction` · a hundredth of the pitch · the tension, which counts as at
     least `min_friction_tension`. Teeth hold the pins in the share `engagement` of a wheel's wrap.
 
-    With `merge_shoes`, runs of `shoes_per_segment` move as one body while their hinges are within
+    With `merge_shoes`, runs of up to `shoes_per_segment` move as one body while their hinges are within
     `merge_angle` of straight, and with `reduce_contacts` they stand on their corners only.
     """
 
@@ -62,7 +62,7 @@ class TrackProperties:
     min_friction_tension: float = 0.0
     engagement: float = 0.6
     merge_shoes: bool = False
-    shoes_per_segment: int = 3
+    shoes_per_segment: int = 8
     merge_angle: float = math.radians(2)
     reduce_contacts: bool = True
 

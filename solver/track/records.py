@@ -55,7 +55,9 @@ class Shoe(Record):
     # The wheel whose tooth holds the pin, or −1, and the way to that tooth in the wheel's frame.
     held_by: int
     tooth: Vec3
+    # Deep in the wrap it also keeps its distance from the axle.
     is_seated: bool
+    seat: float
     tooth_row: int
 
 

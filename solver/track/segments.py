@@ -1,153 +1,72 @@
-"""Merges runs of shoes into segments while they are straight, and thins out the points that they stand on.
+"""Merges runs of shoes into segments while they are straight.
 
-A segment is too stiff once the hinges at its ends have to bend for it, so that is when it splits.
+A segment is too stiff once a hinge at its end has to bend for it, so it then sheds the shoe at that end.
 """
 
 from __future__ import annotations
 
-import math
-
-from ..collision.manifold import hand_over
-from ..collision.records import Collider, Contact, ContactPoint
 from ..dynamics.merging import merge, split
 from ..dynamics.rows import Rows
 from ..dynamics.state import Rigid
 from ..jit import Array, helper
-from ..math.vectors import ZERO, cross, dot, length
-from .records import Shoe, TrackArrays, TrackRecord
+from ..math.vectors import dot
+from .records import TrackArrays, TrackRecord
 from .teeth import centre_of
 
 _SPLIT_OVER_MERGE_ANGLE = 2.0
-_SAME_NORMAL = 0.9999
-# In thicknesses: how much deeper than the points that stand in for it an idle point may be.
-_DEPTH_TOLERANCE = 2e-3
+# In pitches along the track from a wheel that bends it.
+_CLEARANCE = 1.0
 
 
 @helper
-def _is_at_bending_wheel(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, first: int, end: int) -> bool:
-    start, last = arrays.shoes[first].pin, arrays.shoes[end - 1]
-    chord = last.pin + last.along * track.length - start
-    for index in range(track.first_wheel, track.first_wheel + track.wheel_count):
-        wheel = arrays.wheels[index]
+def segment_end(arrays: TrackArrays, track: TrackRecord, first: int) -> int:
+    end = first + 1
+    while end < track.first_shoe + track.shoe_count and arrays.shoes[end].is_fused:
+        end += 1
+    return end
+
+
+@helper
+def _may_be_fused(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, index: int) -> bool:
+    shoe, after = (
+        arrays.shoes[index],
+        index + 1 if index + 1 < track.first_shoe + track.shoe_count else track.first_shoe,
+    )
+    limit = track.merge_angle * (_SPLIT_OVER_MERGE_ANGLE if shoe.is_fused else 1.0)
+    if max(abs(arrays.shoes[index - 1].bend), abs(shoe.bend), abs(arrays.shoes[after].bend)) >= limit:
+        return False
+    for place in range(track.first_wheel, track.first_wheel + track.wheel_count):
+        wheel = arrays.wheels[place]
         if wheel.splits_segments:
-            way = centre_of(bodies, wheel) - start
-            share = dot(way, chord) / dot(chord, chord)
-            is_abreast = abs(share - 0.5) < 0.5 + 0.5 / (end - first)
-            if is_abreast and length(way - chord * share) < wheel.radius + 0.25 * track.length:
-                return True
-    return False
+            way = centre_of(bodies, wheel) - shoe.pin
+            if dot(way, way) < wheel.radius**2 + (_CLEARANCE * track.length) ** 2:
+                return False
+    return True
 
 
 @helper
-def review_segment(
-    bodies: Array[Rigid], system: Rows, arrays: TrackArrays, track: TrackRecord, first: int, end: int
-) -> None:
-    """Of the shoes from `first` up to `end`."""
-    is_merged, leader = arrays.shoes[end - 1].is_fused, arrays.shoes[(first + end) // 2].body
-    after = end if end < track.first_shoe + track.shoe_count else track.first_shoe
-    bend = abs(arrays.shoes[after].bend)
+def _regroup(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, first: int, end: int) -> None:
     for index in range(first, end):
-        bend = max(bend, abs(arrays.shoes[index].bend))
-    is_straight = bend < track.merge_angle * (_SPLIT_OVER_MERGE_ANGLE if is_merged else 1.0)
-    should_merge = is_straight and not _is_at_bending_wheel(bodies, arrays, track, first, end)
-    if should_merge == is_merged:
-        return
-    if is_merged:
-        split(bodies, leader)
-    for index in range(first, end):
-        shoe = arrays.shoes[index]
-        shoe.is_fused = should_merge and index > first
-        if should_merge and shoe.body != leader:
-            merge(bodies, leader, shoe.body)
-        block = system.blocks[shoe.block]
-        for row in range(block.first_row, block.first_row + (block.row_count if index > first else 0)):
-            system.rows[row].has_history = False
+        if bodies[arrays.shoes[index].body].leader < 0:
+            split(bodies, arrays.shoes[index].body)
+    while first < end:
+        last = segment_end(arrays, track, first)
+        for index in range(first, last):
+            if index != (first + last) // 2:
+                merge(bodies, arrays.shoes[(first + last) // 2].body, arrays.shoes[index].body)
+        first = last
 
 
 @helper
-def _contact_like(contact: Contact, shoe: Shoe, colliders: Array[Collider], contacts: Array[Contact]) -> int:
-    collider = colliders[shoe.collider]
-    for index in range(collider.first_contact, collider.first_contact + collider.contact_count):
-        if contacts[index].collider_a == contact.collider_a:
-            return index
-    return -1
-
-
-@helper
-def _farthest_along(
-    point: ContactPoint, track: TrackRecord, shoe: Shoe, contact: Contact, points: Array[ContactPoint], sign: float
-) -> int:
-    """Of the shoe's points that lie in line with this one of a neighbour's, and face the same way."""
-    found, best = -1, -math.inf
-    for index in range(contact.first_point, contact.first_point + contact.point_count):
-        other = points[index]
-        is_in_line = abs(other.local_b.y - point.local_b.y) < 0.02 * track.width
-        if is_in_line and dot(other.normal, point.normal) > _SAME_NORMAL and sign * other.local_b.x > best:
-            found, best = index, sign * other.local_b.x
-    return found
-
-
-@helper
-def _rest(point: ContactPoint, heir: ContactPoint) -> None:
-    if point.normal_force > 0.0:
-        hand_over(point, heir)
-    point.is_idle, point.normal_force, point.friction_force, point.resisting_torque = True, 0.0, ZERO, ZERO
-
-
-@helper
-def thin_segment(
-    arrays: TrackArrays,
-    track: TrackRecord,
-    colliders: Array[Collider],
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    first: int,
-    end: int,
-) -> None:
-    """A point is idle if it lies between one of the first shoe and one of the last, and no deeper."""
-    for index in range(first, end):
-        collider = colliders[arrays.shoes[index].collider]
-        for place in range(collider.first_contact, collider.first_contact + collider.contact_count):
-            contact = contacts[place]
-            rear = _contact_like(contact, arrays.shoes[first], colliders, contacts)
-            front = _contact_like(contact, arrays.shoes[end - 1], colliders, contacts)
-            for number in range(contact.first_point, contact.first_point + contact.point_count):
-                point = points[number]
-                if rear < 0 or front < 0:
-                    continue
-                behind = _farthest_along(point, track, arrays.shoes[first], contacts[rear], points, -1.0)
-                ahead = _farthest_along(point, track, arrays.shoes[end - 1], contacts[front], points, 1.0)
-                if min(behind, ahead) < 0 or number in (behind, ahead):
-                    continue
-                start = points[behind].local_b.x
-                span = (end - 1 - first) * track.length + points[ahead].local_b.x - start
-                share = ((index - first) * track.length + point.local_b.x - start) / span
-                level = points[behind].gap + share * (points[ahead].gap - points[behind].gap)
-                if point.gap > level - _DEPTH_TOLERANCE * track.thickness:
-                    _rest(point, points[behind if share < 0.5 else ahead])
-
-
-@helper
-def thin_hinge(
-    track: TrackRecord,
-    before: Shoe,
-    shoe: Shoe,
-    colliders: Array[Collider],
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-) -> None:
-    """Two shoes that lie flat have their corners in the same places, and one set of them is enough."""
-    collider = colliders[shoe.collider]
-    for place in range(collider.first_contact, collider.first_contact + collider.contact_count):
-        contact = contacts[place]
-        other = _contact_like(contact, before, colliders, contacts) if contact.point_count else -1
-        for number in range(contact.first_point, contact.first_point + (contact.point_count if other >= 0 else 0)):
-            point = points[number]
-            if point.is_idle or point.local_b.x > -0.49 * track.length:
-                continue
-            twin = _farthest_along(point, track, before, contacts[other], points, 1.0)
-            if twin < 0 or points[twin].is_idle or points[twin].local_b.x < 0.49 * track.length:
-                continue
-            is_flat = abs(shoe.bend) < 0.05 and dot(point.normal, cross(shoe.along, shoe.across)) < -0.999
-            if is_flat and point.gap > points[twin].gap - _DEPTH_TOLERANCE * track.thickness:
-                _rest(point, points[twin])
+def review_segments(bodies: Array[Rigid], system: Rows, arrays: TrackArrays, track: TrackRecord) -> None:
+    """The first hinge is never fused, so no segment runs over the end of the list."""
+    first = track.first_shoe
+    for index in range(track.first_shoe + 1, track.first_shoe + track.shoe_count):
+        shoe, end = arrays.shoes[index], segment_end(arrays, track, index)
+        is_fused = end - first <= track.shoes_per_segment and _may_be_fused(bodies, arrays, track, index)
+        if is_fused != shoe.is_fused:
+            shoe.is_fused, block = is_fused, system.blocks[shoe.block]
+            _regroup(bodies, arrays, track, first, end)
+            for row in range(block.first_row, block.first_row + block.row_count):
+                system.rows[row].has_history = False
+        first = first if is_fused else index

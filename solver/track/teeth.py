@@ -38,6 +38,7 @@ def engage_teeth(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, 
     for place in range(track.first_shoe, track.first_shoe + track.shoe_count):
         shoe = arrays.shoes[place]
         spoke = add_scaled(shoe.pin - centre, -dot(shoe.pin - centre, axle), axle)
+        was_seated = shoe.held_by == index and shoe.is_seated
         if shoe.held_by == index:
             shoe.held_by = -1
         elif shoe.held_by < 0 and 0.0 < dot(spoke, spoke) < reach * reach:
@@ -46,6 +47,7 @@ def engage_teeth(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, 
             continue
         cosine = dot(spoke, middle) / length(spoke)
         if cosine >= wheel.driving_cosine and length(spoke) < reach:
+            shoe.seat = shoe.seat if was_seated else length(spoke)
             shoe.held_by, shoe.is_seated = index, cosine >= wheel.seating_cosine
 
 
@@ -58,7 +60,7 @@ def _tooth_direction(wheel: TrackWheelRecord, shoe: Shoe, place: int) -> Vec3:
 def write_tooth(room: Transients, track: TrackRecord, wheel: TrackWheelRecord, shoe: Shoe) -> None:
     body, block = room.bodies[wheel.body], open_pair(room, wheel.body, shoe.body, track.length, False)
     arm, own_arm = shoe.pin - body.position, shoe.pin - room.bodies[shoe.body].position
-    miss = unrotate(body.orientation, arm) - add_scaled(wheel.centre, wheel.radius, shoe.tooth)
+    miss = unrotate(body.orientation, arm) - add_scaled(wheel.centre, shoe.seat, shoe.tooth)
     shoe.tooth_row = block.first_row
     for place in range(3):
         direction, law = _tooth_direction(wheel, shoe, place), HOLD if place > 0 or shoe.is_seated else OFF
@@ -69,7 +71,7 @@ def write_tooth(room: Transients, track: TrackRecord, wheel: TrackWheelRecord, s
 @helper
 def look_ahead_tooth(system: Rows, body: Rigid, wheel: TrackWheelRecord, shoe: Shoe) -> None:
     miss = unrotate(body.next_orientation, shoe.next_pin - body.next_position)
-    miss -= add_scaled(wheel.centre, wheel.radius, shoe.tooth)
+    miss -= add_scaled(wheel.centre, shoe.seat, shoe.tooth)
     for place in range(3):
         system.rows[shoe.tooth_row + place].next_violation = dot(miss, _tooth_direction(wheel, shoe, place))
 
