@@ -89,7 +89,9 @@ def skid_turn(speed: float, turn_rate: float, step: float) -> tuple[float, float
             points += list(poses.transform(poses.invert(simulation.poses()[0]), contact.positions)[:, :2])
             loads += list(np.abs(contact.forces[:, 2]))
     shares = np.divide(loads, sum(loads))
-    return float(np.mean(yaws)), _balanced_yaw_rate(np.array(points), shares, speed, turn_rate, model.tracks[0].sideways_grip)
+    return float(np.mean(yaws)), _balanced_yaw_rate(
+        np.array(points), shares, speed, turn_rate, model.tracks[0].sideways_grip
+    )
 
 
 def _yaw_over_balance(speed: float, turn_rate: float, step: float) -> float:
@@ -111,7 +113,13 @@ CASES = (
         for contact, label in _CONTACTS.items()
     ),
     *(
-        Case(f"Sag of a two-body tyre at {speed} m/s, m", CLOSED_FORM, partial(_tyre_sag, speed), (350 + 15) * G / _TYRE, 0.02)
+        Case(
+            f"Sag of a two-body tyre at {speed} m/s, m",
+            CLOSED_FORM,
+            partial(_tyre_sag, speed),
+            (350 + 15) * G / _TYRE,
+            0.02,
+        )
         for speed in (0, 15)
     ),
     *(
@@ -119,7 +127,9 @@ CASES = (
         for speed in (0.5, 8)
     ),
     *(
-        Case(f"20 t on tracks, yaw rate {name}, as a ratio", _BALANCE, partial(_yaw_over_balance, speed, rate), 1.0, 0.1)
+        Case(
+            f"20 t on tracks, yaw rate {name}, as a ratio", _BALANCE, partial(_yaw_over_balance, speed, rate), 1.0, 0.1
+        )
         for name, speed, rate in (("in a pivot", 0, 0.5), ("at 2 m/s", 2, 0.3))
     ),
 )

@@ -12,6 +12,7 @@ import numpy as np
 from ..assemblies import Assemblies
 from ..bodies import Body
 from ..dynamics.feature import Feature
+from ..dynamics.rows import SPRING
 from ..dynamics.state import DIRECT, REFERENCE_GRAVITY
 from ..dynamics.world import World
 from ..jit import zeros
@@ -35,6 +36,8 @@ from .records import (
 from .teeth import tooth_cosines
 
 _FRICTION_LEVER_IN_PITCHES = 0.01
+# Over that of a plate as stiff as the track is along. A rigid ring would store up every rounding error as stress.
+_OUT_OF_PLANE_COMPLIANCE = 0.02
 # Slack is let out over this many times what a shoe takes to fall by its own length.
 _RELEASE_FALLS = 3.0
 
@@ -109,14 +112,13 @@ class Tracks(Feature):
         rows = system.rows[system.blocks["first_row"][shoes["block"][0]] :][: HINGE_ROWS * len(shoes)].reshape(
             -1, HINGE_ROWS
         )
-        compliances = (
-            belt.compliance,
-            properties.side_compliance,
-            belt.compliance,
-            properties.twist_compliance,
-            properties.side_bend_compliance,
+        linear = belt.compliance * _OUT_OF_PLANE_COMPLIANCE
+        side, twist, bend = (
+            properties._compliances()[name] or linear * scale
+            for name, scale in (("side", 1.0), ("twist", 12 / track.width**2), ("side_bend", 12 / track.width**2))
         )
-        rows["stiffness"][:, :FRICTION] = [1 / compliance if compliance else 0.0 for compliance in compliances]
+        rows["law"][:, :FRICTION] = SPRING
+        rows["stiffness"][:, :FRICTION] = np.reciprocal([belt.compliance, side, belt.compliance, twist, bend])
         rows["damping"] = rows["stiffness"] * properties.damping_time
         rows["min_force"], rows["max_force"] = -math.inf, math.inf
         rows["min_force"][:, RANGE] = 0.0
@@ -126,6 +128,7 @@ class Tracks(Feature):
         world, plan, axle = self.world, belt.plan, belt.plan.axes[:, 1]
         centres = plan.centres - np.outer((plan.centres - plan.origin) @ axle, axle)
         is_guided = (plan.is_geared & (plan.gaps < 0.5 * belt.shoe_length)).sum() >= 2
+        is_guided &= not any(value for name, value in track.properties._compliances().items() if name != "stretch")
         for index, (wheel, record) in enumerate(zip(track.wheels, self.wheels_of(track), strict=True)):
             body = record["body"] = world.index_of(wheel.body)
             world.bodies["is_jointed"][body] = world.bodies["is_wheel"][body] = True

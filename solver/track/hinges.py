@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 
-from ..dynamics.rows import HOLD, OFF, SPRING, STOP, Block, Row, Rows
+from ..dynamics.rows import OFF, SPRING, STOP, Block, Row, Rows
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import helper
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
@@ -66,7 +66,6 @@ def write_hinge(
             direction = -direction if place == RANGE and is_wrapping else direction
             system.jacobian[entry], system.jacobian[entry + 1] = Vec6(ZERO, -direction), Vec6(ZERO, direction)
         if place < FRICTION:
-            row.law = SPRING if row.stiffness > 0.0 else HOLD
             row.violation = dot(offset if place < TWIST else tilt, direction)
     system.rows[block.first_row + ALONG].violation += track.overlap
     _write_friction(system.rows[block.first_row + FRICTION], track, shoe, b.mass, rate, clock.substep)

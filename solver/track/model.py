@@ -43,7 +43,7 @@ class TrackProperties:
     """How the shoes are hinged, held and merged. Compliances are those of one hinge, in m/N and rad/(N·m).
 
     Without a `stretch_compliance`, the weight of the whole machine would stretch the track by 1%. The other
-    three are rigid at zero. A hinge folds by `max_wrap` round a wheel, and by `max_back_bend` the other way.
+    three are by default next to rigid. A hinge folds by `max_wrap` round a wheel, and by `max_back_bend` the other way.
     Its friction is a torque of `hinge_friction` · a hundredth of the pitch · the tension, which counts as at
     least `min_friction_tension`. Teeth hold the pins in the share `engagement` of a wheel's wrap.
 
@@ -52,9 +52,9 @@ class TrackProperties:
     """
 
     stretch_compliance: float | None = None
-    side_compliance: float = 0.0
-    twist_compliance: float = 0.0
-    side_bend_compliance: float = 0.0
+    side_compliance: float | None = None
+    twist_compliance: float | None = None
+    side_bend_compliance: float | None = None
     damping_time: float = 0.01
     max_wrap: float = math.radians(120)
     max_back_bend: float = math.radians(20)
@@ -66,11 +66,14 @@ class TrackProperties:
     merge_angle: float = math.radians(2)
     reduce_contacts: bool = True
 
+    def _compliances(self) -> dict[str, float | None]:
+        return {name: getattr(self, f"{name}_compliance") for name in ("stretch", "side", "twist", "side_bend")}
+
     def _check(self, check: Checker) -> None:
-        if self.stretch_compliance is not None:
-            check.number("stretch compliance", self.stretch_compliance, 1e-15, 1e3, "m/N")
+        for name, compliance in self._compliances().items():
+            if compliance is not None:
+                check.number(f"{name.replace('_', ' ')} compliance", compliance, 1e-15, 1e6)
         for names, highest, unit in (
-            (("side_compliance", "twist_compliance", "side_bend_compliance"), 1e6, ""),
             (("damping_time",), 1e3, "s"),
             (("max_wrap", "max_back_bend"), math.pi + 1e-6, "rad"),
             (("hinge_friction",), 1e3, ""),
