@@ -89,6 +89,15 @@ def test_it_turns_a_free_sheave_and_loses_nothing_to_it(name):
     assert -simulation.joint(axle).force[::2] == approx(expected[::2], rel=0.03)
 
 
+@pytest.mark.parametrize("speed", [0.8, -0.8])
+def test_new_masses_beside_a_sheave_do_not_jerk_a_light_load(speed):
+    sheave, load = Body(shapes=[drum(0.25, 0.5)], mass=20), Body(mass=60, position=(-0.26, 0, -6))
+    wire = Wire(route=[tied_to(load), around(0, 0, 0.25), WinchNode(position=(0.26, 0, -6), speed=speed)], radius=0.01)
+    simulation = run(1, sheave, load, wires=[wire], joints=[Hinge(body=sheave, orientation=Z_TO_Y)])
+    pulls = record(simulation, 3, lambda: simulation.wire(wire).tensions[0])
+    assert pulls == approx(60 * G, rel=0.1)
+
+
 def test_a_contact_material_sets_the_friction():
     rope, post = Wire(route=[]).material, drum(0.25, 0.5)
     _, wire = hoist_over(still(post), contact_materials=[ContactMaterial(first=post.material, second=rope, friction=0)])

@@ -8,6 +8,7 @@ A mass is added if its C would be under the scale constant, and removed at √2 
 from __future__ import annotations
 
 from ..jit import helper
+from ..math.rotations import clamp
 from ..math.vectors import Vec3, add_scaled, length
 from .catching import COINCIDENT, catch_segments
 from .path import has_room, has_segment, insert_after, is_inner, remove, rest_length, segment_length, share_out, unit
@@ -89,6 +90,14 @@ def remove_points(around: Surroundings, arrays: WireArrays, substep: float) -> N
 
 
 @helper
+def _middle(start: Point, end: Point) -> Vec3:
+    """Of the path, which at a contact cuts the corner. The chord's would leave one half slack and one stretched."""
+    step = end.position - start.position
+    shift = 0.25 * (start.shortcut - end.shortcut) / max(length(step), 1e-150)
+    return add_scaled(start.position, clamp(0.5 + shift, 0.25, 0.75), step)
+
+
+@helper
 def add_masses(arrays: WireArrays) -> None:
     wire, points, index = arrays.wire[0], arrays.points, 0
     out = points[wire.point_count - 1].station - points[0].station
@@ -97,10 +106,7 @@ def add_masses(arrays: WireArrays) -> None:
         rest = rest_length(points, index)
         is_due = rest > _LONGEST * wire.spacing and points[index].held_tension < 0.25 * wire.bearable * rest * rest
         if is_due and has_segment(arrays, index) and has_room(arrays):
-            old_length, middle = (
-                segment_length(points, index),
-                (points[index].position + points[index + 1].position) * 0.5,
-            )
+            old_length, middle = segment_length(points, index), _middle(points[index], points[index + 1])
             point = insert_after(arrays, index, 0)
             point.position, point.is_swept, point.slip = middle, True, 0.0
             share_out(points, index, old_length)
