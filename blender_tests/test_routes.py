@@ -52,6 +52,17 @@ def test_selected_objects_become_a_hoist(scene):
     assert api.wire_reading(wire, 73).tensions[-1] == approx(2000 * G, rel=0.01)
 
 
+@pytest.mark.parametrize("angle", [0.2, 0.8, 2.0])
+def test_a_sheave_with_its_rotation_applied_is_fitted_about_its_own_axis(angle):
+    sheave = add("cylinder", radius=0.3, depth=0.1, location=(0, 0, 4), rotation=(math.pi / 2, 0, angle))
+    bpy.ops.object.transform_apply(location=False)
+    across = np.array([math.cos(angle), math.sin(angle), 0])
+    load = cube("Load", 0.315 * across)
+    api.add_body(load, "DYNAMIC", mass=100)
+    api.add_wire([(-3 * across).tolist(), sheave, load])
+    assert position_at(load, 25) == approx(0.315 * across, abs=0.05)
+
+
 def test_one_selected_object_is_hung_up():
     load = cube()
     api.add_body(load, "DYNAMIC", mass=500)

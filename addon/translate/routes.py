@@ -9,6 +9,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...solver import RouteProblem
+from ...solver.geometry.turned import find_turned
 from ..properties import is_line, line_settings
 from ..transforms import pose_in_si, rigid_part, stretch_part
 from .bodies import carrier_of
@@ -49,17 +50,30 @@ def node_fields(
     return {"position": position, "orientation": orientation, "body": body}
 
 
-def fitted_circle(start: Start, node: Any, neighbours: list[Matrix]) -> Circle | None:
-    """Round the parent's mesh, about the one of its axes along which it looks roundest."""
-    vertices = start.meshes.get(node.parent, NO_MESH).vertices
-    if not len(vertices):
-        return None
-    matrix = start.matrices[node.parent]
-    rigid, points = rigid_part(matrix), vertices @ np.array(stretch_part(matrix).to_3x3()).T
+def _circles(points: np.ndarray) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    """Their middle, and about each axis their radius and its ratio to their half width, which is 1 if round."""
     middle, halves = (points.max(0) + points.min(0)) / 2, np.ptp(points, axis=0) / 2
     squares = (points - middle) ** 2
     radii = np.sqrt((squares.sum(1, keepdims=True) - squares).max(0))
-    oversizes = radii / np.maximum([np.delete(halves, axis).min() for axis in range(3)], 1e-30)
+    return middle, radii, radii / np.maximum([np.delete(halves, axis).min() for axis in range(3)], 1e-30)
+
+
+def _upright(points: np.ndarray, triangles: np.ndarray) -> Matrix:
+    """A frame along the mesh's own axis, for a wheel whose rotation was applied or that was imported in place."""
+    is_upright = not len(triangles) or _circles(points)[2].min() < 1 + 1e-5
+    turned = None if is_upright else find_turned(points[triangles])
+    return Vector((0, 0, 1)).rotation_difference(turned.axis if turned else (0, 0, 1)).to_matrix().to_4x4()
+
+
+def fitted_circle(start: Start, node: Any, neighbours: list[Matrix]) -> Circle | None:
+    """Round the parent's mesh, about the one of its axes along which it looks roundest."""
+    vertices, triangles = start.meshes.get(node.parent, NO_MESH)
+    if not len(vertices):
+        return None
+    matrix = start.matrices[node.parent]
+    points = vertices @ np.array(stretch_part(matrix).to_3x3()).T
+    upright = _upright(points, triangles)
+    rigid, (middle, radii, oversizes) = rigid_part(matrix) @ upright, _circles(points @ np.array(upright.to_3x3()))
     # A ball or a cube is as round every way, and then the route decides.
     ways = [np.array(rigid.inverted_safe() @ other.translation) - middle for other in neighbours]
     leans = sum(np.abs(way) / max(np.linalg.norm(way), 1e-30) for way in ways)
