@@ -5,7 +5,7 @@ import numpy as np
 import pytest
 from drawbar import api
 from pytest import approx
-from stage import G, cube, drive, empty, floor, hang, key, position_at
+from stage import G, add, cube, drive, empty, floor, hang, key, position_at
 
 AREA = math.pi * 0.015**2
 
@@ -80,6 +80,17 @@ def test_collision_groups_let_it_through(make, read):
     assert read(line, 25).points[:, 2] == approx(0.05, abs=1e-3)
     api.disable_collisions([ground, line])
     assert read(line, 25).points[:, 2] == approx(1 - G / 2, abs=1e-3)
+
+
+def test_slack_slings_keep_their_masses_when_a_heavy_mesh_lands_in_them(scene):
+    scene.frame_end = 60
+    floor()
+    api.add_body(add("monkey", location=(0, 0, 2), rotation=(math.pi / 2, 0, 0)), "DYNAMIC", mass=2000)
+    slings = [api.add_wire([(-0.1, y, 5), (-1.2, y, 1), (1.2, y, 1), (0.1, y, 5)], diameter=0.02) for y in (-0.5, 0.5)]
+    for sling in slings:
+        reading = api.wire_reading(sling, 60)
+        assert reading.length == approx(reading.rest_length, rel=0.1)
+        assert np.diff(reading.stations).max() < 2
 
 
 def test_a_shared_material_gives_its_weight():

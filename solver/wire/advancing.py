@@ -112,6 +112,18 @@ def _weigh(around: Surroundings, arrays: WireArrays, index: int, clock: Clock) -
 
 
 @helper
+def _remember_tensions(arrays: WireArrays, substep: float) -> None:
+    """What only a spoilt solve has claimed is forgotten."""
+    wire, fading = arrays.wire[0], 1.0 + substep / _TENSION_MEMORY
+    wire.proven_tension /= fading
+    for index in range(wire.point_count):
+        wire.proven_tension = max(wire.proven_tension, arrays.points[index].tension)
+    for index in range(wire.point_count):
+        point = arrays.points[index]
+        point.held_tension = max(point.tension, min(point.held_tension / fading, wire.proven_tension))
+
+
+@helper
 def advance(around: Surroundings, arrays: WireArrays, system: Rows, clock: Clock) -> None:
     """After the bodies have moved."""
     wire, points, knots = arrays.wire[0], arrays.points, arrays.knots
@@ -123,6 +135,7 @@ def advance(around: Surroundings, arrays: WireArrays, system: Rows, clock: Clock
             read_touches(arrays, system, knot)
         else:
             _read_rider(around, arrays, system, index, clock)
+    _remember_tensions(arrays, clock.substep)
     note_cells(arrays)
     for index in range(wire.point_count - 1):
         for side in range(2):
@@ -136,7 +149,6 @@ def advance(around: Surroundings, arrays: WireArrays, system: Rows, clock: Clock
         point = points[index]
         point.swept_from, point.swept_to = point.position, points[min(index + 1, wire.point_count - 1)].position
         point.is_swept = False
-        point.held_tension = max(point.tension, point.held_tension / (1.0 + clock.substep / _TENSION_MEMORY))
         point.spare /= 1.0 + clock.substep / _SPARE_FADING
         if point.kind != MASS:
             _ride(around, point, clock.substep)

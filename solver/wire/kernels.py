@@ -69,10 +69,12 @@ def review_wire(around: Surroundings, arrays: WireArrays, system: Rows, clock: C
                 impulse = max(system.rows[knot.span_row].impulse, system.rows[arrays.knots[index - 1].span_row].impulse)
                 is_outrun |= is_overloaded(arrays, knot.last, impulse / (_SPOILING_OVERLOAD * clock.kick))
     if is_outrun:
+        # A spoilt solve may have diverged. It is believed only as far as it takes to remove every mass.
+        most = wire.bearable * (points[wire.point_count - 1].station - points[0].station) ** 2
         for index in range(wire.knot_count):
             knot, point = arrays.knots[index], points[arrays.knots[index].last]
             if knot.span_row >= 0:
-                point.held_tension = max(point.held_tension, system.rows[knot.span_row].impulse / clock.kick)
+                point.held_tension = max(point.held_tension, min(system.rows[knot.span_row].impulse / clock.kick, most))
         wire.retries += 1
         note_cells(arrays)
     return is_outrun

@@ -151,6 +151,8 @@ class WireRecord(Record):
     max_masses: int
     # ρ (C/h)²: masses l₁ and l₂ from their neighbours bear this times l₁ l₂ at the Courant number C.
     bearable: float
+    # The most that any segment remembers of the substeps that were kept.
+    proven_tension: float
     total_length: float
     point_count: int
     knot_count: int
