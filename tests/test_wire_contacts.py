@@ -214,6 +214,16 @@ def test_it_comes_to_rest_on_hills_at_its_full_length():
     assert np.abs(handle.velocities).max() < 0.02
 
 
+@pytest.mark.parametrize("height", [0.015, 0.4])
+def test_slack_that_cannot_hang_starts_at_rest_on_the_ground(height):
+    wire = Wire(route=[FixedNode(position=(0, 0, height)), FixedNode(position=(3, 0, height))], length=6)
+    simulation = run(0, floor(), wires=[wire])
+    handle = simulation.wire(wire)
+    readings = record(simulation, 1, lambda: (handle.length, np.abs(handle.velocities).max()))
+    assert readings[:, 0] == approx(6, rel=0.01)
+    assert readings[:, 1].max() < 2
+
+
 def test_paid_out_onto_the_ground_it_lies_down_instead_of_shrinking():
     wire = Wire(route=[WinchNode(position=(0, 0, 3), speed=1), FreeNode(position=(0, 0, 1))])
     handle = run(9, floor(), wires=[wire]).wire(wire)

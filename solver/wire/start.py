@@ -94,19 +94,22 @@ def _pull_tight(strand: Strand) -> None:
     strand.record["is_laying"] = False
 
 
-def _let_sag(strand: Strand, total: float) -> None:
-    """Lower the masses between each two held points as a parabola, until the path is `total` long or all lie."""
+def _let_sag(strand: Strand, total: float, is_sideways: bool) -> None:
+    """Bow the masses between each two held points as a parabola, until the path is `total` long or all lie."""
     points = strand.points
     held = np.flatnonzero((points["kind"] != records.MASS) | np.isin(np.arange(len(points)), (0, len(points) - 1)))
     after = held[np.clip(np.searchsorted(held, np.arange(len(points)), "right"), 1, len(held) - 1)]
     before, stations, start = held[np.searchsorted(held, after) - 1], points["station"], points["position"].copy()
     spans = np.maximum(stations[after] - stations[before], 1e-12)
     shape = 4 * (stations - stations[before]) * (stations[after] - stations) / spans
-    gravity, chords = strand.world.clock["gravity"][0], (start[after] - start[before]) / spans[:, None]
+    gravity, chords = strand.world.clock["gravity"][0], start[after] - start[before]
+    chords /= np.maximum(np.linalg.norm(chords, axis=1, keepdims=True), 1e-300)
     down = gravity / np.linalg.norm(gravity) if gravity.any() else np.array([0.0, 0.0, -1.0])
     directions = zeros(Vec3, len(points))
     is_upright = np.linalg.norm(np.cross(chords, down), axis=1, keepdims=True) < 0.1
-    directions["lanes"] = np.where(is_upright, np.eye(3)[np.abs(down).argmin()], down)
+    lanes = np.where(is_upright, np.eye(3)[np.abs(down).argmin()], down)
+    lanes = np.cross(lanes, chords) if is_sideways else lanes
+    directions["lanes"] = lanes / np.maximum(np.linalg.norm(lanes, axis=1, keepdims=True), 1e-300)
     least, most = 0.0, total / spans.max()
     drops: Any = most * shape
     measure_drops(strand.around, strand.arrays, directions, drops)
@@ -137,9 +140,11 @@ def lay(strand: Strand) -> None:
     record["total_length"] = out + sum(stored)
     record["least_spacing"] = max(min(1 / wire.resolution, record["total_length"] / _LEAST_MASSES), 2 * wire.radius)
     _tend(strand)
-    if out > path:
-        _let_sag(strand, out)
-        _measure(strand, out)
-        _tend(strand)
+    # What the ground leaves no room to hang lies to one side.
+    for is_sideways in (False, True):
+        if out > path + is_sideways * wire.radius:
+            _let_sag(strand, out, is_sideways)
+            path = _measure(strand, out)
+            _tend(strand)
     _measure(strand, out, stored[0])
     _take_up_velocities(strand)
