@@ -136,10 +136,14 @@ def add_route_node(
 
 
 def remove_route_node(obj: bpy.types.Object, index: int) -> None:
-    """Its keys go with it."""
+    """Its keys go with it. If that leaves a wire ending in an eye or round a shape, it is tied there."""
     line_checker(obj, index)
     settings = line_settings(obj)
     rearrange(settings.route, [other for other in range(len(settings.route)) if other != index])
+    if settings.route and index in (0, len(settings.route)):
+        end = settings.route[index - 1 if index else 0]
+        if end.type in {"EYE", "AROUND"}:
+            end.type = "FIXED"
     settings.active_node_index = max(0, min(settings.active_node_index, len(settings.route) - 1))
     obj.update_tag()
 

@@ -126,6 +126,14 @@ def test_the_list_is_edited_and_the_tube_follows(scene):
     assert drawn_points(wire, 1)[:, 2].max() == approx(0.015, abs=1e-3)
 
 
+@pytest.mark.parametrize("index", [0, 2])
+def test_adding_an_end_and_removing_it_leaves_the_wire_tied(index):
+    wire = api.add_wire([empty(), cube("Post", (4, 0, 0))])
+    api.add_route_node(wire, index=index)
+    api.remove_route_node(wire, index)
+    assert (types(wire), api.check()) == (["FIXED", "FIXED"], [])
+
+
 def test_a_new_parent_keeps_the_place_and_then_carries_the_node():
     wire, post = api.add_wire([(0, 0, 0), (4, 0, 0)]), cube("Post", (1, 1, 1), scale=(2, -3, 1))
     select(post, wire)
