@@ -156,6 +156,19 @@ def test_without_friction_it_slides_off_a_sloping_bar(sides):
     assert simulation.wire(wire).points[:, 2].max() < -3
 
 
+@pytest.mark.parametrize(("count", "noise"), [(1, 0.01), (20, 0.15)])
+def test_it_carries_a_load_steadily_while_it_slides_along_an_edge(count, noise):
+    places = (np.arange(count) + 0.5) * 6 / count - 3
+    beam = still(*(Box(size=(0.4, 6 / count, 0.4), position=(0, y, 0)) for y in places))
+    load = Body(mass=1000, position=(0.215, -1, -3), linear_damping=(1, 1, 0))
+    truck = Body(motion=Motion.KINEMATIC, position=(-3, -1, 0.1), velocity=(0, 0.5, 0))
+    wire = Wire(route=[tied_to(truck), *(FreeNode(position=(x, -1, 0.215)) for x in (-0.215, 0.215)), tied_to(load)])
+    simulation = run(1, beam, load, truck, wires=[wire])
+    pulls = record(simulation, 6, lambda: simulation.wire(wire).tensions[-1]) / (1000 * G)
+    assert pulls.std() < noise
+    assert pulls.max() < 2
+
+
 def test_it_slips_off_a_ball_and_leaves_no_contacts_behind():
     load = Body(mass=5000, position=(-0.3, 0.1, -6))
     wire = Wire(route=[tied_to(load), around(0, 0, 0.3), WinchNode(position=(3, 0.4, -3), speed=-0.5)], radius=0.01)

@@ -86,6 +86,7 @@ def remove_points(around: Surroundings, arrays: WireArrays, substep: float) -> N
             index += 1
         if not is_done:
             catch_segments(around, arrays, False)
+    arrays.wire[0].released = 0.0
     split_sharp_contacts(around, arrays)
 
 

@@ -11,13 +11,13 @@ from ..math.rotations import rotate, unrotate
 from ..math.vectors import Vec3, add_scaled, cross, dot, length
 from .knots import unspin
 from .path import note_cells, segment_length, unit
-from .records import CONTACT, MASS, WINCH, Knot, Point, Surroundings, WireArrays
+from .records import CONTACT, MASS, SPARE_FADING, WINCH, Knot, Point, Surroundings, WireArrays
 from .seating import idle_spin_under, local_position, rod_centre
 from .surfaces import pose_of
 from .touches import read_touches
 
-# In seconds: how long a tension is remembered, and how long spare length takes to fade.
-_TENSION_MEMORY, _SPARE_FADING = 0.25, 0.05
+# In seconds: how long a tension is remembered.
+_TENSION_MEMORY = 0.25
 # In m/s: a wire that runs more slowly still has static friction.
 _STICKING_SPEED = 1e-3
 _MOST_LEEWAY = 0.1
@@ -149,7 +149,7 @@ def advance(around: Surroundings, arrays: WireArrays, system: Rows, clock: Clock
         point = points[index]
         point.swept_from, point.swept_to = point.position, points[min(index + 1, wire.point_count - 1)].position
         point.is_swept = False
-        point.spare /= 1.0 + clock.substep / _SPARE_FADING
+        point.spare /= 1.0 + clock.substep / SPARE_FADING
         if point.kind != MASS:
             _ride(around, point, clock.substep)
         if point.kind == CONTACT:

@@ -376,7 +376,11 @@ def add_catch(around: Surroundings, arrays: WireArrays, index: int) -> bool:
         before.spare = spare
         return False
     point.fate = STAYING
-    share_out(points, index, old_length)
+    # Where one rod takes the wire over from another, the path was never any shorter.
+    gain = segment_length(points, index) + segment_length(points, index + 1) - old_length
+    regained = clamp(gain, 0.0, arrays.wire[0].released)
+    arrays.wire[0].released -= regained
+    share_out(points, index, old_length + regained)
     point.swept_to = before.swept_to
     before.swept_to = point.swept_from = add_scaled(before.swept_from, share, before.swept_to - before.swept_from)
     return True

@@ -14,7 +14,7 @@ from ..jit import helper
 from ..math.rotations import perpendicular, rotate, turned, unrotate
 from ..math.vectors import IDENTITY, ZERO, Quat, Vec3, add_scaled, cross, dot, length
 from .path import has_segment, rest_length, segment_length, unit
-from .records import CONTACT, MASS, WINCH, Knot, Point, Surroundings, WireArrays
+from .records import CONTACT, MASS, SPARE_FADING, WINCH, Knot, Point, Surroundings, WireArrays
 from .seating import idle_spin_under, local_position, rod_centre
 
 # The slip's own inertia, as a share of the mass that it moves. It only keeps the matrix regular.
@@ -127,20 +127,23 @@ def _tie_rider(around: Surroundings, arrays: WireArrays, room: Transients, knot:
 def tie_knots(around: Surroundings, arrays: WireArrays, room: Transients, clock: Clock) -> None:
     wire, points, index = arrays.wire[0], arrays.points, 0
     wire.knot_count, wire.first_body = 0, room.usage[0].bodies
+    fading = clock.substep / (clock.substep + SPARE_FADING)
     while index < wire.point_count:
         knot, first, inner = arrays.knots[wire.knot_count], points[index], 0.0
         wire.knot_count += 1
-        knot.first = index
+        knot.first, spare = index, 0.0
         while first.kind == CONTACT and points[index + 1].kind == CONTACT and points[index + 1].body == first.body:
-            inner += segment_length(points, index)
+            inner, spare = inner + segment_length(points, index), spare + points[index].spare
             index += 1
         last = points[index]
         knot.last, knot.half_length, knot.station = index, 0.5 * inner, 0.5 * (first.station + last.station)
         knot.mass_before = knot.mass_after = 0.5 * wire.mass_per_length * max(last.station - first.station, 0.0)
         knot.direction_before = knot.direction_after = ZERO
+        knot.fading = (0.5 * spare + last.spare) * fading
         if has_segment(arrays, knot.first - 1):
             knot.mass_before += 0.5 * wire.mass_per_length * rest_length(points, knot.first - 1)
             knot.direction_before = arrays.knots[wire.knot_count - 2].direction_after
+            arrays.knots[wire.knot_count - 2].fading += 0.5 * spare * fading
         if has_segment(arrays, index):
             knot.mass_after += 0.5 * wire.mass_per_length * rest_length(points, index)
             step = points[index + 1].position - last.position

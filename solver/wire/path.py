@@ -81,8 +81,11 @@ def remove(arrays: WireArrays, index: int, keeps_length: bool) -> None:
     wire.point_count -= 1
     for place in range(index, wire.point_count):
         points[place] = points[place + 1]
+    shortening = old_length - segment_length(points, index - 1)
     if keeps_length:
-        before.spare += old_length - segment_length(points, index - 1)
+        before.spare += shortening
+    else:
+        wire.released += max(shortening, 0.0)
 
 
 @helper

@@ -14,6 +14,8 @@ MASS, FIXED, CONNECTING, WINCH, EYE, CONTACT = range(6)
 # What is to become of a point: LEAVING shortens the path, and SPARED hands the difference to `spare`.
 STAYING, LEAVING, SPARED = range(3)
 MAX_TOUCHES = 3
+# In seconds: how long spare length takes to fade.
+SPARE_FADING = 0.05
 
 
 class Point(Record):
@@ -104,6 +106,8 @@ class Knot(Record):
     next_before: Vec3
     next_after: Vec3
     next_station: float
+    # The spare length that fades in this substep, from its middle to that of the next knot.
+    fading: float
     # The straight stretch to the next knot.
     distance: float
     # Rows and blocks of this substep, or −1.
@@ -153,6 +157,8 @@ class WireRecord(Record):
     bearable: float
     # The most that any segment remembers of the substeps that were kept.
     proven_tension: float
+    # While points are removed: by how much that has shortened the path, less what new contacts have taken back.
+    released: float
     total_length: float
     point_count: int
     knot_count: int

@@ -224,10 +224,14 @@ def seat_contacts(around: Surroundings, arrays: WireArrays, substep: float) -> N
         for place in range(1, wire.point_count - 1):
             index = wire.point_count - 1 - place if sweep & 1 else place
             if points[index].kind == CONTACT and points[index].fate == STAYING:
-                difference = segment_length(points, index - 1) - segment_length(points, index)
-                furthest = max(furthest, seat(around, points, index, wire.radius, substep, False))
-                difference -= segment_length(points, index - 1) - segment_length(points, index)
-                points[index].station -= 0.5 * difference
+                before, after = segment_length(points, index - 1), segment_length(points, index)
+                slid = seat(around, points, index, wire.radius, substep, False)
+                before, after = before - segment_length(points, index - 1), after - segment_length(points, index)
+                points[index].station -= 0.5 * (before - after)
+                if slid > 0.0:  # the solver took it as stuck, and slack that came at once would drop the load
+                    points[index - 1].spare += 0.5 * (before + after)
+                    points[index].spare += 0.5 * (before + after)
+                furthest = max(furthest, slid)
         if furthest < _SETTLED_SPEED * substep:
             break
 

@@ -174,7 +174,7 @@ def look_ahead_spans(around: Surroundings, arrays: WireArrays, system: Rows) -> 
         a = arrays.knots[index]
         if a.span_row >= 0:
             b, row = arrays.knots[index + 1], system.rows[a.span_row]
-            paid_out = (b.next_station - b.station) - (a.next_station - a.station)
+            paid_out = (b.next_station - b.station) - (a.next_station - a.station) + a.fading
             row.next_violation = row.violation + paid_out - (length(b.next_before - a.next_after) - a.distance)
         if a.bend_row >= 0:
             before, after = _directions(around, arrays, index, True)
