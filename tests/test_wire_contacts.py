@@ -169,6 +169,16 @@ def test_it_carries_a_load_steadily_while_it_slides_along_an_edge(count, noise):
     assert pulls.max() < 2
 
 
+@pytest.mark.parametrize("shape", [Cylinder(radius=0.2, height=1, orientation=Z_TO_Y), Box(size=(0.3, 1, 0.3))])
+def test_a_sling_keeps_its_length_when_a_heavy_load_slips_out(shape):
+    load = Body(mass=50_000, shapes=[shape], position=(0, 0.1, -3))
+    wire = Wire(route=[FixedNode(position=(-0.6, 0, 0)), around(0, -3, 0.25), FixedNode(position=(0.6, 0, 0))])
+    simulation = run(0, load, wires=[wire])
+    handle = simulation.wire(wire)
+    assert record(simulation, 3, lambda: handle.length).min() > 0.7 * handle.rest_length
+    assert simulation.body(load).position[2] < -10
+
+
 def test_it_slips_off_a_ball_and_leaves_no_contacts_behind():
     load = Body(mass=5000, position=(-0.3, 0.1, -6))
     wire = Wire(route=[tied_to(load), around(0, 0, 0.3), WinchNode(position=(3, 0.4, -3), speed=-0.5)], radius=0.01)

@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from ..jit import helper
 from ..math.rotations import clamp
-from ..math.vectors import Vec3, add_scaled, length
+from ..math.vectors import ZERO, Vec3, add_scaled, length
 from .catching import COINCIDENT, catch_segments
 from .path import has_room, has_segment, insert_after, is_inner, remove, rest_length, segment_length, share_out, unit
 from .records import CONTACT, EYE, LEAVING, MASS, SPARED, STAYING, Point, Surroundings, WireArrays, WireRecord
@@ -71,22 +71,55 @@ def _apex(around: Surroundings, arrays: WireArrays, index: int) -> Vec3:
 
 
 @helper
+def _detour(start: Vec3, corner: Vec3, end: Vec3) -> float:
+    return length(corner - start) + length(end - corner) - length(end - start)
+
+
+@helper
+def _leave_mass(around: Surroundings, arrays: WireArrays, station: float, apex: Vec3) -> None:
+    """Where a taut wire has slipped off a shape. Without one, its slack would vanish into a straight line."""
+    points, index = arrays.points, 0
+    while index < arrays.wire[0].point_count - 2 and points[index + 1].station < station:
+        index += 1
+    before, after = points[index], points[index + 1]
+    start, end, old_length = before.position, after.position, segment_length(points, index)
+    share = clamp((station - before.station) / max(after.station - before.station, 1e-150), 0.0, 1.0)
+    foot, gain = add_scaled(start, share, end - start), _detour(start, apex, end)
+    if has_segment(arrays, index) and gain > 0.0 and has_room(arrays):
+        before.tension = before.held_tension = 0.0
+        point = insert_after(arrays, index, 0)
+        point.position = add_scaled(foot, min(arrays.wire[0].released / gain, 1.0), apex - foot)
+        point.slip, gain = 0.0, _detour(start, point.position, end)
+        share_out(points, index, old_length + gain)
+        before.swept_from, before.swept_to, before.is_swept = start, foot, False
+        point.swept_from, point.swept_to, arrays.wire[0].released = foot, end, 0.0
+        catch_segments(around, arrays, False)
+
+
+@helper
 def remove_points(around: Surroundings, arrays: WireArrays, substep: float) -> None:
     """No two neighbours go in one pass, so each new segment has swept only a triangle."""
-    is_done, passes = False, 0
+    wire, is_done, passes = arrays.wire[0], False, 0
+    most, station, outermost = 0.0, 0.0, ZERO
     while not is_done and passes < 16:
         is_done, passes, index = True, passes + 1, 1
         while index < arrays.wire[0].point_count - 1:
             fate = _fate_of(arrays, index, substep) if is_inner(arrays, index) else STAYING
             if fate != STAYING:
                 before, apex = arrays.points[index - 1], _apex(around, arrays, index)
+                released, own_station = wire.released, arrays.points[index].station
+                is_contact = arrays.points[index].kind == CONTACT
                 remove(arrays, index, fate == SPARED)
+                if is_contact and wire.released - released > most:
+                    most, station, outermost = wire.released - released, own_station, apex
                 before.swept_from = before.swept_to = apex
                 is_done = False
             index += 1
         if not is_done:
             catch_segments(around, arrays, False)
-    arrays.wire[0].released = 0.0
+    if min(most, wire.released) > max(_SHORTEST * wire.spacing, 4.0 * wire.radius) and not wire.is_laying:
+        _leave_mass(around, arrays, station, outermost)
+    wire.released = 0.0
     split_sharp_contacts(around, arrays)
 
 
