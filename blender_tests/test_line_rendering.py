@@ -7,6 +7,7 @@ from drawbar import api
 from drawbar.addon.renderers.traces import plain_trace, smoothed
 from hypothesis import given
 from hypothesis import strategies as st
+from mathutils import Vector
 from pytest import approx
 from stage import add, curves, drawn_mesh, drawn_points, hang, key, position_at, python, save_and_reopen, select
 
@@ -85,6 +86,13 @@ def test_links_interlock_and_travel_with_the_wire():
     one, other = (late[number] for number in sorted(late)[3:5])
     assert math.dist(one[:3, 3], other[:3, 3]) == approx(0.22, rel=2e-3)
     assert one[:3, 0] @ other[:3, 0] == approx(0, abs=1e-3)
+
+
+@pytest.mark.parametrize("scale", [1, -1])
+def test_the_tube_faces_outwards_on_a_mirrored_object(scale):
+    wire = api.add_wire([(0, 0, 0), (0, 0, -1)])
+    wire.scale.x = scale
+    assert all(face.normal @ (face.center - Vector((0, 0, -0.5))) > 0 for face in drawn_mesh(wire, 1).polygons)
 
 
 def test_a_cut_leaves_a_gap():

@@ -134,6 +134,7 @@ def build_line_nodes(name: str) -> bpy.types.NodeTree:
     to_object = graph("FunctionNodeInvertMatrix", graph.node("ObjectInfo", graph("SelfObject")).outputs["Transform"])
     line = _centre_line(graph, table, to_object)
     tube, links = _tube(graph, line, table, inputs["Sides"]), _links(graph, line, inputs)
+    tube = graph("FlipFaces", tube, graph.math("LESS_THAN", graph("FunctionNodeMatrixDeterminant", to_object), 0))
     drawn = graph.choose("GEOMETRY", inputs["Use Links"], links, tube)
     drawn = graph("RemoveAttribute", drawn, named={"Name": "drawbar_*"}, pattern_mode="WILDCARD")
     graph.node("NodeGroupOutput", graph("Transform", drawn, named={"Transform": to_object}, mode="MATRIX"))
