@@ -62,7 +62,7 @@ def _upright(points: np.ndarray, triangles: np.ndarray) -> Matrix:
     """A frame along the mesh's own axis, for a wheel whose rotation was applied or that was imported in place."""
     is_upright = not len(triangles) or _circles(points)[2].min() < 1 + 1e-5
     turned = None if is_upright else find_turned(points[triangles])
-    return Vector((0, 0, 1)).rotation_difference(turned.axis if turned else (0, 0, 1)).to_matrix().to_4x4()
+    return Vector((0, 0, 1)).rotation_difference(turned.axis.tolist() if turned else (0, 0, 1)).to_matrix().to_4x4()
 
 
 def fitted_circle(start: Start, node: Any, neighbours: list[Matrix]) -> Circle | None:
@@ -78,6 +78,6 @@ def fitted_circle(start: Start, node: Any, neighbours: list[Matrix]) -> Circle |
     ways = [np.array(rigid.inverted_safe() @ other.translation) - middle for other in neighbours]
     leans = sum(np.abs(way) / max(np.linalg.norm(way), 1e-30) for way in ways)
     axis = int(np.argmin(oversizes + 0.02 * leans))
-    centre = rigid @ Vector(middle) + matrix.to_3x3() @ node.location
+    centre = rigid @ Vector(middle.tolist()) + matrix.to_3x3() @ node.location
     turn = rigid.to_quaternion() @ Vector((0, 0, 1)).rotation_difference(np.eye(3)[axis])
     return Circle(Matrix.LocRotScale(centre[:], turn, None), float(radii[axis]))
