@@ -9,10 +9,24 @@ from .addon.joining import add_joint, remove_joint, separate_frames
 from .addon.line_readings import CableReading, WinchReading, WireReading
 from .addon.lines import add_cable, add_wire, remove_line, set_wire_preset
 from .addon.materials import add_contact_material, add_material, remove_contact_material
-from .addon.readings import JointReading, cable_reading, contact_force, joint_reading, overlaps, wire_reading
+from .addon.readings import (
+    JointReading,
+    cable_reading,
+    contact_force,
+    joint_reading,
+    overlaps,
+    track_reading,
+    vehicle_reading,
+    wheel_reading,
+    wire_reading,
+)
 from .addon.rigging import add_body, add_shape, remove_body, remove_shape
 from .addon.routing import add_route_node, move_route_node, place_route_node, remove_route_node, set_route_node_parent
 from .addon.scenes import bake, bake_state, check, clear_bake, to_model
+from .addon.tracks import add_track, add_track_wheel, remove_track, remove_track_wheel
+from .addon.vehicle_readings import TrackReading, VehicleReading, WheelReading
+from .addon.vehicles import add_vehicle, remove_vehicle
+from .addon.wheels import add_tire, add_wheel, remove_tire, remove_wheel
 from .solver import DrawbarError, ModelError, Problem, RouteProblem, SimulationError
 
 __all__ = [
@@ -24,6 +38,9 @@ __all__ = [
     "Problem",
     "RouteProblem",
     "SimulationError",
+    "TrackReading",
+    "VehicleReading",
+    "WheelReading",
     "WinchReading",
     "WireReading",
     "add_actuator",
@@ -35,7 +52,12 @@ __all__ = [
     "add_material",
     "add_route_node",
     "add_shape",
+    "add_tire",
     "add_to_group",
+    "add_track",
+    "add_track_wheel",
+    "add_vehicle",
+    "add_wheel",
     "add_wire",
     "bake",
     "bake_state",
@@ -57,11 +79,19 @@ __all__ = [
     "remove_line",
     "remove_route_node",
     "remove_shape",
+    "remove_tire",
+    "remove_track",
+    "remove_track_wheel",
+    "remove_vehicle",
+    "remove_wheel",
     "reset_shape",
     "separate_frames",
     "set_collisions",
     "set_route_node_parent",
     "set_wire_preset",
     "to_model",
+    "track_reading",
+    "vehicle_reading",
+    "wheel_reading",
     "wire_reading",
 ]

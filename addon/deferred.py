@@ -21,7 +21,11 @@ __all__ = [
     "sampling",
     "scenes",
     "solver",
+    "tracks",
+    "vehicle_layout",
+    "vehicles",
     "versions",
+    "wheels",
 ]
 
 
@@ -49,7 +53,11 @@ if TYPE_CHECKING:
         routing,
         sampling,
         scenes,
+        tracks,
+        vehicle_layout,
+        vehicles,
         versions,
+        wheels,
     )
     from .bake import job
     from .playback import compiling
@@ -60,4 +68,5 @@ else:
     versions, groups, materials = map(_Deferred, (".versions", ".groups", ".materials"))
     collision_meshes, found_routes, readings = map(_Deferred, (".collision_meshes", ".found_routes", ".readings"))
     actuators, joining, lines, routing = map(_Deferred, (".actuators", ".joining", ".lines", ".routing"))
+    tracks, vehicle_layout, vehicles, wheels = map(_Deferred, (".tracks", ".vehicle_layout", ".vehicles", ".wheels"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

@@ -6,4 +6,6 @@ EXAMPLES = (
     ("robot_arm", "Robot Arm", "Six servo joints and a gripper move a part by friction alone", 2),
     ("crane", "Crane", "A crane slews, luffs and hoists 5 t on a four-fall hook block, and sets it down", 3),
     ("hose", "Hose", "A hose is dressed along a moving arm", 4),
+    ("tracked_vehicle", "Tracked Vehicle", "A 20 t carrier crosses logs, a step and a ramp, and pivots", 5),
+    ("car", "Car", "A driver takes a car along a curve and over bumps", 6),
 )

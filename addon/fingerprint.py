@@ -31,6 +31,7 @@ from .groups import Memberships
 from .muting import muted_constraints, muted_drivers
 from .parts import parts_by_body, used_parts
 from .properties import (
+    BODY_ROLES,
     bake_record,
     body_settings,
     field_objects,
@@ -38,14 +39,18 @@ from .properties import (
     is_baked,
     is_body,
     is_cable,
+    is_drawn,
     is_joint,
     is_line,
+    is_track,
     is_wire,
     joint_settings,
     line_settings,
     material_settings,
+    object_settings,
     rig_objects,
     scene_settings,
+    track_settings,
 )
 from .renderers.table import holds_own_geometry
 from .timeline import Timeline
@@ -306,12 +311,19 @@ class _Hasher:
             self.add_array(mesh.attributes["position"].data, "vector", 3, np.float32)
             self.add_array(mesh.loops, "vertex_index", 1, np.int32)
 
+    def _add_members(self, settings: Any, names: tuple[str, ...]) -> None:
+        for name in names:
+            if settings.is_property_set(name, ghost=False):
+                known = len(self.values)
+                self.add_settings(getattr(settings, name))
+                self.values += (name,) if len(self.values) > known else ()
+
     def _add_object(self, obj: bpy.types.Object) -> None:
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
-        # A line's mesh and modifiers only draw it.
-        modifiers = () if is_line(obj) else obj.modifiers
-        self.refer_to(None if is_line(obj) else obj.data)
+        # A line's or a track's mesh and modifiers only draw it.
+        modifiers = () if is_drawn(obj) else obj.modifiers
+        self.refer_to(None if is_drawn(obj) else obj.data)
         self.refer_to(obj.parent)
         if obj.parent:
             self.add_values(obj, ("parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse"))
@@ -334,6 +346,10 @@ class _Hasher:
             self.add_struct(obj.field, _MAX_DEPTH)
         if is_body(obj):
             self.add_settings(body_settings(obj))
+            self._add_members(object_settings(obj), BODY_ROLES)
+        if is_track(obj):
+            self.add_settings(track_settings(obj))
+            self.values += (holds_own_geometry(obj),)
         if is_joint(obj):
             self.add_settings(joint_settings(obj))
         if is_line(obj):

@@ -11,7 +11,7 @@ import numpy as np
 from ..solver.geometry.polylines import simplified
 from .joining import matrices_at_start
 from .parts import GEOMETRY_TYPES
-from .properties import is_body, is_line
+from .properties import is_body, is_drawn
 from .transforms import lineage
 from .translate.paths import read_curve
 from .units import metres_per_unit
@@ -38,7 +38,7 @@ def body_at(point: np.ndarray, corners: np.ndarray, curve: bpy.types.Object) -> 
     parts = [
         obj
         for obj in bpy.context.scene.objects
-        if obj.type in GEOMETRY_TYPES and obj != curve and not is_line(obj) and any(map(is_body, lineage(obj)))
+        if obj.type in GEOMETRY_TYPES and obj != curve and not is_drawn(obj) and any(map(is_body, lineage(obj)))
     ]
     found, least, reach = None, math.inf, _TOUCHING * np.ptp(corners, axis=0).max()
     for obj, start in matrices_at_start(parts).items():
@@ -53,7 +53,7 @@ def body_at(point: np.ndarray, corners: np.ndarray, curve: bpy.types.Object) -> 
 
 def selected_route(context: bpy.types.Context) -> Any:
     """A lone curve, or the objects from the active one on, each time to the nearest. A lone object is hung up."""
-    waiting = [obj for obj in context.selected_objects if not is_line(obj) and obj.type not in {"CAMERA", "LIGHT"}]
+    waiting = [obj for obj in context.selected_objects if not is_drawn(obj) and obj.type not in {"CAMERA", "LIGHT"}]
     length = _DEFAULT_METRES / metres_per_unit(context.scene)
     if len(waiting) == 1 and waiting[0].type == "CURVE" and not is_body(waiting[0]):
         return waiting[0]

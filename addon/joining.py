@@ -10,7 +10,7 @@ from mathutils import Matrix, Vector
 
 from ..solver.problems import Checker
 from .dependencies import all_pose_inputs
-from .properties import is_body, is_joint, is_line, joint_settings
+from .properties import is_body, is_drawn, is_joint, joint_settings
 from .properties.joint import JOINT_TYPES
 from .rigging import add_body, check_choice, checker_for, prepare_scene, require_kind
 from .sampling import start_matrices
@@ -80,7 +80,8 @@ def add_joint(
         check.require(any(axis), "its axis is zero. Give a direction.")
     newcomers = [side for side in (body, base) if side and not is_body(side)]
     check.require(
-        not any(map(is_line, newcomers)), "it cannot hold a wire or a cable. Add a node to its route instead."
+        not any(map(is_drawn, newcomers)),
+        "it cannot hold a wire, a cable or a track. Use their nodes or wheels instead.",
     )
     check.problems += [problem for side in newcomers for problem in checker_for(side).problems]
     check.raise_if_failed()

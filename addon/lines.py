@@ -127,11 +127,16 @@ def add_cable(route: Route, *, diameter: float | None = None, name: str = "Cable
 def remove_line(obj: bpy.types.Object) -> None:
     """Deletes a wire's or a cable's object. One that has geometry of its own, or children, only loses its settings."""
     line_checker(obj)
+    for kind in ("wire", "cable"):
+        getattr(object_settings(obj), kind).route.clear()
+        getattr(object_settings(obj), kind).enabled = False
+    remove_drawing(obj)
+
+
+def remove_drawing(obj: bpy.types.Object) -> None:
+    """Of an object that is no longer a line or a track, and the object with it if that is all that it was for."""
     if holds_own_geometry(obj) or obj.children:
         remove_modifier(obj)
-        for kind in ("wire", "cable"):
-            getattr(object_settings(obj), kind).route.clear()
-            getattr(object_settings(obj), kind).enabled = False
         if not is_body(obj):
             object_settings(obj).property_unset("bake")
         if not holds_own_geometry(obj):

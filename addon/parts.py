@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import bpy
 
-from .properties import body_settings, has_settings, is_body, is_line, object_settings
+from .properties import body_settings, has_settings, is_body, is_drawn, object_settings
 from .transforms import lineage
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -14,7 +14,7 @@ GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The nearest body above an object that has geometry and is no body itself."""
-    if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_line(obj):
+    if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_drawn(obj):
         return None
     return next(filter(is_body, lineage(obj.parent)), None)
 

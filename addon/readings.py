@@ -13,10 +13,19 @@ from ..solver import ModelError, Problem
 from ..solver.problems import Checker
 from .line_readings import CableReading, WireReading
 from .playback.player import Player, player_of
-from .properties import is_body, is_cable, is_joint, is_wire
+from .properties import is_body, is_cable, is_joint, is_track, is_vehicle, is_wheel, is_wire
 from .timeline import time_stretch
+from .vehicle_readings import TrackReading, VehicleReading, WheelReading
 
-_ROLES = {"bodies": is_body, "joints": is_joint, "wires": is_wire, "cables": is_cable}
+_ROLES = {
+    "bodies": is_body,
+    "joints": is_joint,
+    "wires": is_wire,
+    "cables": is_cable,
+    "tracks": is_track,
+    "wheels": is_wheel,
+    "vehicles": is_vehicle,
+}
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,9 @@ def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list
     return [other for other, body in player.rig.bodies.items() if body in bodies] if bodies else []
 
 
-def cached_line_reading(player: Player, obj: bpy.types.Object, frame: float) -> Any:
-    readings = player.cache.gauge("lines", frame) if player.cache else None
+def cached_reading(gauge: str, player: Player, obj: bpy.types.Object, frame: float) -> Any:
+    """Of the lines, which include the tracks, the wheels or the vehicles."""
+    readings = player.cache.gauge(gauge, frame) if player.cache else None
     return readings and readings.get(obj)
 
 
@@ -103,9 +113,24 @@ def joint_reading(joint: bpy.types.Object, frame: int | None = None, *, axis: st
 
 def wire_reading(wire: bpy.types.Object, frame: int | None = None) -> WireReading:
     """Simulates as far as need be."""
-    return deepcopy(cached_line_reading(*_simulated_to(wire, frame, "wires")))
+    return deepcopy(cached_reading("lines", *_simulated_to(wire, frame, "wires")))
 
 
 def cable_reading(cable: bpy.types.Object, frame: int | None = None) -> CableReading:
     """Simulates as far as need be."""
-    return deepcopy(cached_line_reading(*_simulated_to(cable, frame, "cables")))
+    return deepcopy(cached_reading("lines", *_simulated_to(cable, frame, "cables")))
+
+
+def track_reading(track: bpy.types.Object, frame: int | None = None) -> TrackReading:
+    """Simulates as far as need be."""
+    return deepcopy(cached_reading("lines", *_simulated_to(track, frame, "tracks")))
+
+
+def wheel_reading(wheel: bpy.types.Object, frame: int | None = None) -> WheelReading:
+    """Simulates as far as need be."""
+    return deepcopy(cached_reading("wheels", *_simulated_to(wheel, frame, "wheels")))
+
+
+def vehicle_reading(vehicle: bpy.types.Object, frame: int | None = None) -> VehicleReading:
+    """Simulates as far as need be."""
+    return deepcopy(cached_reading("vehicles", *_simulated_to(vehicle, frame, "vehicles")))

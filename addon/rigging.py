@@ -14,7 +14,7 @@ from .bake.objects import discard, lift
 from .keyed_lists import rearrange
 from .parts import GEOMETRY_TYPES, parts_by_body
 from .playback.display import detach
-from .properties import body_settings, is_baked, is_body, is_line, object_settings
+from .properties import BODY_ROLES, body_settings, is_baked, is_body, is_drawn, object_settings
 from .properties.body import MOTIONS
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .transforms import lineage, moves_in_parent
@@ -124,7 +124,7 @@ def add_body(
     without geometry gets a shape for each part parented to it. `shape=None` adds none. `mass` is in kg.
     """
     check = checker_for(obj)
-    check.require(not is_line(obj), "a wire or a cable cannot also be a body.")
+    check.require(not is_drawn(obj), "a wire, a cable or a track cannot also be a body.")
     check_choice(check, "motion", motion, MOTIONS, "AUTO")
     check_choice(check, "the shape type", shape or "AUTO", SHAPE_TYPES)
     if mass is not None:
@@ -157,6 +157,8 @@ def remove_body(obj: bpy.types.Object) -> None:
         discard([obj])
     detach([obj])
     body_settings(obj).shapes.clear()
-    body_settings(obj).enabled = False
-    object_settings(obj).property_unset("body")
+    for name in ("body", *BODY_ROLES):
+        if object_settings(obj).is_property_set(name, ghost=False) and name != "circle":
+            getattr(object_settings(obj), name).enabled = False
+        object_settings(obj).property_unset(name)
     obj.update_tag()

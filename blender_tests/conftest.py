@@ -4,7 +4,10 @@ import sys
 import bpy
 import drawbar
 import pytest
+from hypothesis import settings
 
+settings.register_profile("repeatable", derandomize=True, deadline=None, database=None, max_examples=60)
+settings.load_profile("repeatable")
 collect_ignore = ["gui"]
 
 

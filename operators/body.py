@@ -4,7 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 
 from ..addon.deferred import rigging
-from ..addon.properties import body_settings, is_body, is_joint, is_line
+from ..addon.properties import body_settings, is_body, is_drawn, is_joint
 from ..addon.properties.body import MOTIONS
 from ..addon.properties.shape import SHAPE_TYPES
 from .base import DrawbarOperator
@@ -21,7 +21,7 @@ def _candidates(context: bpy.types.Context) -> list[bpy.types.Object]:
         for obj in objects
         if obj.is_editable
         and obj.type not in _NO_BODIES
-        and not is_line(obj)
+        and not is_drawn(obj)
         and not (is_joint(obj) and obj.type == "EMPTY")
     ]
 

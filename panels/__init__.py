@@ -1,9 +1,12 @@
 """Panels and menus only draw."""
 
-from . import body, groups, joint, line, material, menus, route, shape, simulation
+from . import body, groups, joint, line, material, menus, route, shape, simulation, track, vehicle, wheel
 
 # Panels show in this order.
 CLASSES = (
+    *body.MAIN_CLASSES,
+    *vehicle.CLASSES,
+    *wheel.CLASSES,
     *body.CLASSES,
     *shape.CLASSES,
     *body.DETAIL_CLASSES,
@@ -11,6 +14,7 @@ CLASSES = (
     *line.CLASSES,
     *route.CLASSES,
     *line.DETAIL_CLASSES,
+    *track.CLASSES,
     *simulation.CLASSES,
     *material.CLASSES,
     *groups.CLASSES,

@@ -6,7 +6,17 @@ import bpy
 
 from ..addon.deferred import readings
 from ..addon.parts import owner_of
-from ..addon.properties import body_settings, is_body, is_joint, is_line, is_wire, object_settings
+from ..addon.properties import (
+    body_settings,
+    is_body,
+    is_joint,
+    is_line,
+    is_track,
+    is_vehicle,
+    is_wheel,
+    is_wire,
+    object_settings,
+)
 from ..addon.units import format_mass
 from .common import (
     NOT_SIMULATED,
@@ -36,6 +46,8 @@ class DRAWBAR_PT_object(PropertiesPanel):
         if is_line(context.object):
             kind = "Wire" if is_wire(context.object) else "Cable"
             self.layout.operator("drawbar.line_remove", text=f"Remove {kind}", icon="X")
+        elif is_track(context.object):
+            self.layout.operator("drawbar.track_remove", icon="X")
         else:
             self._draw_rigging(context.object)
         draw_object_problems(self.layout, context)
@@ -54,6 +66,10 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row = self.layout.row()
             row.operator("drawbar.wire_add", icon="CURVE_PATH")
             row.operator("drawbar.cable_add", icon="CURVE_BEZCURVE")
+        if not (is_joint(obj) or is_vehicle(obj) or is_wheel(obj)):
+            row = self.layout.row()
+            row.operator("drawbar.vehicle_add", icon="AUTO")
+            row.operator("drawbar.track_add", icon="MOD_THICKNESS")
         if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
             self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
         if owner := owner_of(obj):
@@ -150,5 +166,6 @@ class DRAWBAR_PT_body_readings(ClosedPanel):
             draw_reading(self.layout, f"Overlaps {len(names)}", ", ".join(names[:_LISTED_OVERLAPS]))
 
 
-CLASSES = (DRAWBAR_PT_object, DRAWBAR_PT_body)
+MAIN_CLASSES = (DRAWBAR_PT_object,)
+CLASSES = (DRAWBAR_PT_body,)
 DETAIL_CLASSES = (DRAWBAR_PT_inertia, DRAWBAR_PT_velocity, DRAWBAR_PT_locks, DRAWBAR_PT_loads, DRAWBAR_PT_body_readings)

@@ -21,7 +21,7 @@ from .common import (
 )
 
 
-def _draw_substance(layout: bpy.types.UILayout, line: Any) -> None:
+def draw_substance(layout: bpy.types.UILayout, line: Any) -> None:
     layout.prop(line, "material", text="Shared")
     values = material_settings(line.material) if line.material else line
     draw_fields(layout, values, "density", "friction")
@@ -50,7 +50,7 @@ class DRAWBAR_PT_wire_material(ClosedPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, wire = self.split_layout(), line_settings(context.object)
         layout.operator_menu_enum("drawbar.wire_preset_set", "preset", icon="PRESET")
-        _draw_substance(layout, wire)
+        draw_substance(layout, wire)
         draw_fields(layout, wire, "shown_stretch_modulus", "shown_bend_modulus")
         draw_fields(layout, wire, "stretch_damping_time", "bend_damping_time", "linear_damping")
 
@@ -82,7 +82,7 @@ class DRAWBAR_PT_cable_material(ClosedPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, cable = self.split_layout(), line_settings(context.object)
-        _draw_substance(layout, cable)
+        draw_substance(layout, cable)
         draw_fields(layout, cable, "linear_damping", "angular_damping")
         for name in ("stretch", "bend", "twist"):
             layout.label(text=name.title())
@@ -116,7 +116,7 @@ class DRAWBAR_PT_line_readings(_LinePanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, player = self.layout.column(align=True), shown_player(context)
-        reading = readings.cached_line_reading(player, context.object, player.frame)
+        reading = readings.cached_reading("lines", player, context.object, player.frame)
         if not reading:
             draw_text(layout, context, NOT_SIMULATED)
             return

@@ -25,6 +25,10 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.actuator_add")
         layout.operator("drawbar.wire_add")
         layout.operator("drawbar.cable_add")
+        layout.operator_menu_enum("drawbar.vehicle_add", "type")
+        layout.operator("drawbar.wheel_add")
+        layout.operator_menu_enum("drawbar.tire_add", "model")
+        layout.operator("drawbar.track_add")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
@@ -35,6 +39,7 @@ class DRAWBAR_MT_object(bpy.types.Menu):
 def _draw_add(menu: Any, _: bpy.types.Context) -> None:
     menu.layout.operator("drawbar.wire_add", text="Drawbar Wire", icon="CURVE_PATH")
     menu.layout.operator("drawbar.cable_add", text="Drawbar Cable", icon="CURVE_BEZCURVE")
+    menu.layout.operator("drawbar.track_add", text="Drawbar Track", icon="MOD_THICKNESS")
     menu.layout.menu("DRAWBAR_MT_examples", icon="PHYSICS")
 
 

@@ -1,4 +1,4 @@
-"""Bakes wires and cables, whose tables then hold every frame."""
+"""Bakes wires, cables and tracks, whose tables then hold every frame."""
 
 from __future__ import annotations
 
@@ -20,7 +20,9 @@ MAX_POINTS = 30_000_000
 
 def _check_point_count(rig: Rig, count: int) -> None:
     if count > MAX_POINTS:
-        message = f"its wires and cables need over {count:,} points; the limit is {MAX_POINTS:,}. Bake fewer frames."
+        message = (
+            f"its wires, cables and tracks need over {count:,} points; the limit is {MAX_POINTS:,}. Bake fewer frames."
+        )
         raise ModelError([Problem(rig.scene.name, message)])
 
 

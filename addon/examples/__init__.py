@@ -29,5 +29,5 @@ def add_example(name: str) -> bpy.types.Collection:
     example = find_example(name)
     workshop = Workshop(bpy.context.scene, _TITLES[name], example.seconds)
     example.build(workshop)
-    player_of(workshop.scene).sync()  # which draws its wires and cables
+    player_of(workshop.scene).sync()  # which draws its wires, cables and tracks
     return workshop.collection

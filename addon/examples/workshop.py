@@ -76,6 +76,18 @@ class Workshop:
         self.collection.objects.link(obj)
         return obj
 
+    def attach(
+        self, name: str, parent: bpy.types.Object, material: bpy.types.Material, fill: Callable[[Any], object]
+    ) -> None:
+        """A part of another colour, at its parent's origin."""
+        self.place(name, self.mesh(name, material, fill, smooth=True)).parent = parent
+
+    def follow_with_camera(self, obj: bpy.types.Object) -> None:
+        """The camera of `light_and_frame` keeps its offset from the object on the level."""
+        camera = next(each for each in self.collection.objects if each.type == "CAMERA")
+        follow: Any = camera.constraints.new("COPY_LOCATION")
+        follow.target, follow.use_offset, follow.use_z = obj, True, False
+
     def key(self, owner: Any, path: str, values_by_second: dict[float, float]) -> None:
         for seconds, value in values_by_second.items():
             setattr(owner, path, value)
@@ -135,3 +147,20 @@ def add_chain_link(geometry: Any, pitch: float, wire_radius: float) -> None:
         for corner in range(around):
             geometry.faces.new((ring[corner], ring[corner - 1], rings[index - 1][corner - 1], rings[index - 1][corner]))
     bmesh.ops.recalc_face_normals(geometry, faces=geometry.faces)
+
+
+def add_prism(geometry: Any, outline: Sequence[tuple[float, float]], width: float, middle: float = 0.0) -> None:
+    """From an outline in X and Z, along Y."""
+    sides = [[geometry.verts.new((x, middle + side * width / 2, z)) for x, z in outline] for side in (-1, 1)]
+    faces = [geometry.faces.new(side) for side in sides]
+    for index in range(len(outline)):
+        faces.append(geometry.faces.new((sides[0][index - 1], sides[0][index], sides[1][index], sides[1][index - 1])))
+    bmesh.ops.recalc_face_normals(geometry, faces=faces)
+
+
+def add_bosses(geometry: Any, radius: float, width: float, count: int) -> None:
+    """A hub and bosses about Y, which show a wheel's turning."""
+    add_rod(geometry, (0, -width / 2, 0), (0, width / 2, 0), 0.3 * radius, 16)
+    for index in range(count):
+        x, z = (0.66 * radius * wave(math.tau * index / count) for wave in (math.cos, math.sin))
+        add_rod(geometry, (x, -0.48 * width, z), (x, 0.48 * width, z), 0.2 * radius, 12)

@@ -20,7 +20,7 @@ from . import compiling
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
-from .line_display import forget_lines, show_frames, show_routes
+from .line_display import forget_lines, is_frozen, show_frames, show_routes
 
 
 class Player:
@@ -138,9 +138,10 @@ class Player:
     def show(self, depsgraph: bpy.types.Depsgraph, *, keep_display: bool, seconds: float = math.inf) -> None:
         """Simulate up to the scene's frame, for at most `seconds`, and show the result."""
         self.is_behind = False
-        if self.can_play and self.rig.lines:
-            self._show_lines(seconds)
-        if not self.can_play or (self.is_at_rest and not keep_display):
+        is_editing = self.is_at_rest and not keep_display
+        if self.can_play and self.rig.lines and not (is_editing and all(map(is_frozen, self.rig.lines))):
+            self._show_lines(seconds, is_editing)
+        if not self.can_play or is_editing:
             if self._display:
                 self.remove_display()
         elif self.is_at_rest:
@@ -149,12 +150,12 @@ class Player:
             self.is_behind |= not self.ensure_cache().advance_to(self.frame, 0 if self.is_behind else seconds)
             self.ensure_display().show(self._matrices(depsgraph))
 
-    def _show_lines(self, seconds: float) -> None:
+    def _show_lines(self, seconds: float, is_editing: bool) -> None:
         """A row says how its points move on, which takes the next frame too."""
         timeline, cache = self.rig.timeline, self.ensure_cache()
         frame, last = (round(timeline.scene_frames_to(each)) for each in (self.frame, self.last_frame))
         self.is_behind = not cache.advance_to(timeline.frame_of_scene_frame(min(frame + 1, last)), seconds)
-        show_frames(self.rig, cache.lines, range(frame, frame + 1), last)
+        show_frames(self.rig, cache.lines, range(frame, frame + 1), last, is_editing=is_editing)
 
     def show_all_cached_lines(self) -> None:
         """An unlocked render cannot write meshes, so they must hold every frame beforehand."""

@@ -15,9 +15,14 @@ from .line import DrawbarLineRenderer
 from .material import DrawbarContactMaterial, DrawbarMaterial
 from .shape import DrawbarGenerated, DrawbarShape
 from .solver import DrawbarSolver
+from .track import DrawbarTrack, DrawbarTrackProperties, DrawbarTrackRenderer, DrawbarTrackWheel
+from .vehicle import DrawbarDriver, DrawbarVehicle
+from .wheel import DrawbarCircle, DrawbarSuspension, DrawbarTire, DrawbarWheel
 from .wire import DrawbarWire, DrawbarWireNode
 
 FORMAT_VERSION = 1
+# What a body may be besides.
+BODY_ROLES = ("circle", "wheel", "tire", "vehicle")
 
 
 class DrawbarObject(bpy.types.PropertyGroup):
@@ -27,6 +32,11 @@ class DrawbarObject(bpy.types.PropertyGroup):
     joint: pointer("Joint", "Joint settings", type=DrawbarJoint)
     wire: pointer("Wire", "Wire settings", type=DrawbarWire)
     cable: pointer("Cable", "Cable settings", type=DrawbarCable)
+    track: pointer("Track", "Track settings", type=DrawbarTrack)
+    circle: pointer("Circle", "The body's centre, axle and radius as a wheel", type=DrawbarCircle)
+    wheel: pointer("Wheel", "Wheel joint settings", type=DrawbarWheel)
+    tire: pointer("Tire", "Tyre settings", type=DrawbarTire)
+    vehicle: pointer("Vehicle", "Vehicle settings", type=DrawbarVehicle)
     is_attached: flag("Collides", "Collide as a part of the nearest body above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
@@ -84,6 +94,16 @@ CLASSES = (
     DrawbarCableNode,
     DrawbarElasticity,
     DrawbarCable,
+    DrawbarTrackWheel,
+    DrawbarTrackProperties,
+    DrawbarTrackRenderer,
+    DrawbarTrack,
+    DrawbarCircle,
+    DrawbarSuspension,
+    DrawbarWheel,
+    DrawbarTire,
+    DrawbarDriver,
+    DrawbarVehicle,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,
@@ -121,6 +141,18 @@ def line_settings(obj: bpy.types.Object) -> Any:
     return object_settings(obj).wire if is_wire(obj) else object_settings(obj).cable
 
 
+def track_settings(obj: bpy.types.Object) -> Any:
+    return object_settings(obj).track
+
+
+def track_properties(obj: bpy.types.Object) -> Any:
+    """Its own, or those that it shares."""
+    seen = [obj]
+    while (source := track_settings(seen[-1]).shared_from) and is_track(source) and source not in seen:
+        seen.append(source)
+    return track_settings(seen[-1]).properties
+
+
 def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
     return object_settings(obj).bake
 
@@ -156,6 +188,27 @@ def is_line(obj: bpy.types.Object) -> bool:
     return is_wire(obj) or is_cable(obj)
 
 
+def is_track(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "track")
+
+
+def is_drawn(obj: bpy.types.Object) -> bool:
+    """Whether Drawbar writes its mesh."""
+    return is_line(obj) or is_track(obj)
+
+
+def is_wheel(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "wheel") and is_body(obj)
+
+
+def is_tire(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "tire") and is_body(obj)
+
+
+def is_vehicle(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "vehicle") and is_body(obj)
+
+
 def is_baked(obj: bpy.types.Object) -> bool:
     return has_settings(obj) and bake_record(obj).is_baked
 
@@ -170,4 +223,4 @@ def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_line(obj)]
+    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_drawn(obj)]

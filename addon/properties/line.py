@@ -17,10 +17,10 @@ def _note_parent(node: Any, _: bpy.types.Context) -> None:
     node.has_parent = node.parent is not None
 
 
-def _restyle(renderer: Any, _: bpy.types.Context) -> None:
+def restyle(settings: Any, _: bpy.types.Context) -> None:
     from ..renderers.modifier import ensure_modifier  # which needs this module
 
-    ensure_modifier(renderer.id_data)
+    ensure_modifier(settings.id_data)
 
 
 class RouteNodeFields:
@@ -37,11 +37,9 @@ class RouteNodeFields:
 
 
 class DrawbarLineRenderer(bpy.types.PropertyGroup):
-    style: choice("Style", "What is drawn along the line", items=_STYLES, update=_restyle)
-    sides: integer("Sides", "The number of faces round the tube", default=12, min=3, max=256, update=_restyle)
-    link: pointer(
-        "Link", "The object to repeat. Its longest side is laid along", type=bpy.types.Object, update=_restyle
-    )
+    style: choice("Style", "What is drawn along the line", items=_STYLES, update=restyle)
+    sides: integer("Sides", "The number of faces round the tube", default=12, min=3, max=256, update=restyle)
+    link: pointer("Link", "The object to repeat. Its longest side is laid along", type=bpy.types.Object, update=restyle)
     link_pitch: number(
         "Pitch",
         "From one link to the next. Zero lets rings bear on each other",
@@ -49,17 +47,29 @@ class DrawbarLineRenderer(bpy.types.PropertyGroup):
         subtype="DISTANCE",
         precision=3,
         step=0.1,
-        update=_restyle,
+        update=restyle,
     )
     link_twist: number(
-        "Twist", "How far each link is turned from the last", default=math.pi / 2, subtype="ANGLE", update=_restyle
+        "Twist", "How far each link is turned from the last", default=math.pi / 2, subtype="ANGLE", update=restyle
     )
+
+
+def substance_fields(density: float, friction: float, volume: str) -> Any:
+    """A base class with these defaults. `volume` says what the density is over."""
+    grip: dict[str, Any] = {"default": friction, "min": 0, "soft_max": 2, "max": 1000}
+    fields = {
+        "material": pointer("Material", "Take density and friction from this material", type=bpy.types.Material),
+        "density": number("Density (kg/m³)", volume, default=density, min=0, step=1000, precision=1),
+        "friction": number("Friction", "Coulomb's coefficient. Against a shape, the geometric mean is used", **grip),
+        "use_static_friction": flag("Set Static Friction", "Hold harder at rest than while sliding"),
+        "static_friction": number("Static Friction", "Coulomb's coefficient at rest", **grip),
+    }
+    return type("SubstanceFields", (), {"__annotations__": fields})
 
 
 def line_fields(radius: float, resolution: float, density: float, friction: float) -> Any:
     """A base class with these defaults."""
     size: dict[str, Any] = {"min": 0, "subtype": "DISTANCE", "precision": 4, "step": 0.1}
-    grip: dict[str, Any] = {"default": friction, "min": 0, "soft_max": 2, "max": 1000}
     fields = {
         "active_node_index": integer("Active Node", "The node whose settings are shown", min=0),
         "radius": number("Radius", "Half the diameter", default=radius, **size),
@@ -80,16 +90,10 @@ def line_fields(radius: float, resolution: float, density: float, friction: floa
             soft_max=100,
         ),
         "linear_damping": number("Damping (per s)", "How fast its speed decays", min=0, soft_max=10),
-        "material": pointer("Material", "Take density and friction from this material", type=bpy.types.Material),
-        "density": number(
-            "Density (kg/m³)", "Over the full circle of its section", default=density, min=0, step=1000, precision=1
-        ),
-        "friction": number("Friction", "Coulomb's coefficient. Against a shape, the geometric mean is used", **grip),
-        "use_static_friction": flag("Set Static Friction", "Hold harder at rest than while sliding"),
-        "static_friction": number("Static Friction", "Coulomb's coefficient at rest", **grip),
         "renderer": pointer("Renderer", "How it is drawn", type=DrawbarLineRenderer),
     }
-    return type("LineFields", (), {"__annotations__": fields})
+    substance = substance_fields(density, friction, "Over the full circle of its section")
+    return type("LineFields", (substance,), {"__annotations__": fields})
 
 
 def modulus(name: str, description: str, default: float) -> Any:

@@ -1,8 +1,4 @@
-"""The node group that turns a line's table into a tube or a row of links.
-
-It takes the row that is nearest in time, and moves its points on by their travel. So rows may differ
-in length, and the tube is blurred by its `velocity` attribute, which needs no matching vertices.
-"""
+"""The node group that turns a line's table into a tube or a row of links."""
 
 from __future__ import annotations
 
@@ -11,8 +7,9 @@ from typing import Any
 
 import bpy
 
-from .attributes import AHEAD, BEHIND, HEADER, NORMAL, PIECE, ROW_STARTS, STATION, TENSION, UV_MAP
+from .attributes import HEADER, NORMAL, PIECE, STATION, UV_MAP
 from .graph import Graph, Socket
+from .table_nodes import finish_group, look_up, row_points, start_group, with_materials
 
 INPUTS = {"Use Links": "Bool", "Sides": "Int", "Link": "Object", "Pitch": "Float", "Twist": "Float"}
 _MAX_LINKS = 500_000
@@ -20,48 +17,8 @@ _VECTOR = "FLOAT_VECTOR"
 _AROUND, _PLACE = "drawbar_around", "drawbar_place"
 
 
-def _look_up(graph: Graph, table: Socket, name: str, kind: str, index: Any) -> Socket:
-    return graph("SampleIndex", table, graph.attribute(name, kind), index, data_type=kind)
-
-
-def _centre_line(graph: Graph, table: Socket, to_object: Socket) -> Socket:
-    first, spacing, count, rate = (_look_up(graph, table, HEADER, "FLOAT", index) for index in range(4))
-    time = graph.math("DIVIDE", graph.math("SUBTRACT", graph.node("InputSceneTime").outputs["Frame"], first), spacing)
-    row = graph.math("MAXIMUM", graph.math("MINIMUM", graph.math("ROUND", time), graph.math("SUBTRACT", count, 1)), 0)
-    late = graph.math("SUBTRACT", time, row)
-    is_inside = graph.math("LESS_THAN", graph.math("ABSOLUTE", late), 0.501)
-    start, end = (_look_up(graph, table, ROW_STARTS, "INT", index) for index in (row, graph.math("ADD", row, 1)))
-    index = graph.whole("ADD", start, graph("InputIndex"))
-
-    def column(name: str, kind: str) -> Socket:
-        return _look_up(graph, table, name, kind, index)
-
-    ahead, behind = column(AHEAD, _VECTOR), column(BEHIND, _VECTOR)
-    onward = graph.choose("VECTOR", graph.math("GREATER_THAN", late, 0), ahead, behind)
-    moved = graph.vector("SCALE", onward, graph.math("MULTIPLY", graph.math("ABSOLUTE", late), is_inside))
-    points = graph(
-        "Points", graph.whole("SUBTRACT", end, start), graph.vector("ADD", column("position", _VECTOR), moved)
-    )
-    pace = graph.math("MULTIPLY", graph.math("MULTIPLY", rate, 0.5), is_inside)
-    velocity = graph.vector("SCALE", graph.vector("SUBTRACT", ahead, behind), pace)
-    points = graph.store(points, "velocity", graph("FunctionNodeTransformDirection", velocity, to_object), _VECTOR)
-    for name, kind in ((NORMAL, _VECTOR), (STATION, "FLOAT"), (PIECE, "INT")):
-        points = graph.store(points, name, column(name, kind), kind)
-    points = graph.store(points, "tension", column(TENSION, "FLOAT"))
-    return graph("PointsToCurves", points, graph.attribute(PIECE, "INT"), graph("InputIndex"))
-
-
-def _with_materials(graph: Graph, mesh: Socket, table: Socket) -> Socket:
-    """A mesh that nodes make has none of the object's material slots, unless it is joined to the object's."""
-    join = graph.node("JoinGeometry")
-    graph.connect(mesh, join.inputs[0])
-    graph.connect(graph("DeleteGeometry", table, graph("InputIndex")), join.inputs[0])
-    is_carrier = graph.math("LESS_THAN", graph("InputMeshVertexNeighbors"), 0.5)
-    return graph("SetMaterialIndex", graph("DeleteGeometry", join.outputs[0], is_carrier), True, 0)
-
-
 def _tube(graph: Graph, line: Socket, table: Socket, sides: Socket) -> Socket:
-    radius = _look_up(graph, table, HEADER, "FLOAT", 4)
+    radius = look_up(graph, table, HEADER, "FLOAT", 4)
     profile = graph("CurvePrimitiveCircle", named={"Resolution": sides, "Radius": radius})
     profile = graph.store(profile, _AROUND, graph.math("DIVIDE", graph("InputIndex"), sides))
     line = graph("SetCurveNormal", line, named={"Normal": graph.attribute(NORMAL, _VECTOR)}, mode="FREE")
@@ -70,7 +27,7 @@ def _tube(graph: Graph, line: Socket, table: Socket, sides: Socket) -> Socket:
     is_last_face = graph.math("GREATER_THAN", graph("FieldOnDomain", around, domain="FACE"), 0.25)
     u = graph.math("MULTIPLY_ADD", is_last_face, graph.math("LESS_THAN", around, 1e-6), around)
     v = graph.math("DIVIDE", graph.attribute(STATION), graph.math("MULTIPLY", radius, math.tau))
-    return _with_materials(graph, graph.store(mesh, UV_MAP, graph.combine(u, v), "FLOAT2", "CORNER"), table)
+    return with_materials(graph, graph.store(mesh, UV_MAP, graph.combine(u, v), "FLOAT2", "CORNER"), table)
 
 
 def _upright_link(graph: Graph, link: Socket) -> tuple[Socket, Socket]:
@@ -122,20 +79,11 @@ def _links(graph: Graph, line: Socket, inputs: Any) -> Socket:
 
 
 def build_line_nodes(name: str) -> bpy.types.NodeTree:
-    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
-    for side in ("INPUT", "OUTPUT"):
-        tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
-    for label, kind in INPUTS.items():
-        tree.interface.new_socket(label, socket_type=f"NodeSocket{kind}").hide_in_modifier = True
-    graph = Graph(tree)
-    inputs = graph.node("NodeGroupInput").outputs
+    graph, inputs, to_object = start_group(name, INPUTS)
     table = inputs["Geometry"]
-    # The table is in the world.
-    to_object = graph("FunctionNodeInvertMatrix", graph.node("ObjectInfo", graph("SelfObject")).outputs["Transform"])
-    line = _centre_line(graph, table, to_object)
+    points = row_points(graph, table, to_object, is_curved=False)
+    line = graph("PointsToCurves", points, graph.attribute(PIECE, "INT"), graph("InputIndex"))
     tube, links = _tube(graph, line, table, inputs["Sides"]), _links(graph, line, inputs)
     tube = graph("FlipFaces", tube, graph.math("LESS_THAN", graph("FunctionNodeMatrixDeterminant", to_object), 0))
     drawn = graph.choose("GEOMETRY", inputs["Use Links"], links, tube)
-    drawn = graph("RemoveAttribute", drawn, named={"Name": "drawbar_*"}, pattern_mode="WILDCARD")
-    graph.node("NodeGroupOutput", graph("Transform", drawn, named={"Transform": to_object}, mode="MATRIX"))
-    return tree
+    return finish_group(graph, drawn, to_object)

@@ -85,6 +85,8 @@ def smoothed(trace: Trace) -> Trace:
     if len(trace.points) < 2:
         return trace._replace(normals=np.zeros_like(trace.points))
     is_twisted = len(trace.normals) > 1
+    if is_twisted and not trace.reaches.any():
+        return trace
     columns = np.column_stack([trace.points, trace.stations, trace.tensions, *[trace.normals] * is_twisted])
     steps = np.diff(columns, axis=0) * (np.diff(trace.pieces) == 0)[:, None]
     back, on = (np.concatenate(parts) for parts in ([0 * steps[:1], -steps], [steps, 0 * steps[:1]]))

@@ -10,7 +10,7 @@ from ...solver import Model, Problem
 from ..animation import drivers, is_animated
 from ..groups import Memberships
 from ..parts import parts_by_body
-from ..properties import field_objects, is_baked, is_body, is_line, line_settings, rig_objects, scene_settings
+from ..properties import field_objects, is_baked, is_body, is_drawn, is_line, line_settings, rig_objects, scene_settings
 from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
@@ -22,6 +22,9 @@ from .loads import translate_loads
 from .materials import translate_materials
 from .rig import Rig
 from .start import read_start
+from .tracks import translate_tracks
+from .vehicles import translate_vehicles
+from .wheels import translate_wheels
 from .wires import translate_wires
 
 # In this order: later ones may refer to what earlier ones added.
@@ -30,6 +33,9 @@ _FEATURES = (
     translate_loads,
     translate_wires,
     translate_cables,
+    translate_wheels,
+    translate_tracks,
+    translate_vehicles,
     translate_materials,
     translate_fields,
     translate_joints,
@@ -57,7 +63,7 @@ def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
 
 
 def _has_unbaked_bodies(objects: Iterable[bpy.types.Object]) -> bool:
-    return any((is_body(obj) or is_line(obj)) and not is_baked(obj) for obj in objects)
+    return any((is_body(obj) or is_drawn(obj)) and not is_baked(obj) for obj in objects)
 
 
 def _check_drivers_can_run(rig: Rig) -> None:

@@ -6,8 +6,10 @@ import math
 from typing import Any, NamedTuple
 
 import numpy as np
+from mathutils import Vector
 
 from ...solver import Box, Capsule, Cone, Cylinder, HollowCone, HollowCylinder, Plane, Shape, Sphere
+from ...solver.geometry.discs import fit_disc
 
 REVOLVED_TYPES = ("CYLINDER", "CONE", "HOLLOW_CYLINDER", "HOLLOW_CONE")
 _HALF_ROOT = math.sqrt(0.5)
@@ -128,6 +130,17 @@ def _fit_revolved(
     return HollowCone(bottom_radius=max(bottom, wall), top_radius=max(top, wall), thickness=wall, **placed)
 
 
+def _tilted_cylinder(points: np.ndarray) -> Shape | None:
+    """For a mesh that is round, but about none of its own axes."""
+    disc = fit_disc(points)
+    if disc.roundness < 0.9 or np.abs(disc.axis).max() == 1:
+        return None
+    turn = Vector((0, 0, 1)).rotation_difference(disc.axis.tolist())
+    return Cylinder(
+        radius=disc.radius, height=disc.width, position=tuple(disc.centre), orientation=(turn.w, turn.x, turn.y, turn.z)
+    )
+
+
 def fit_primitive(
     kind: str, points: np.ndarray, triangles: np.ndarray, wall_share: float, taper: float | None
 ) -> Shape:
@@ -135,6 +148,8 @@ def fit_primitive(
     centre = (points.min(0) + points.max(0)) / 2
     half = points.max(0) - centre
     shape: Shape
+    if kind == "CYLINDER" and taper is None and (tilted := _tilted_cylinder(points)):
+        return tilted
     if kind == "BOX":
         shape = Box(size=tuple(2 * half))
     elif kind == "SPHERE":

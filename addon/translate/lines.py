@@ -1,4 +1,4 @@
-"""What the translations of wires and cables share."""
+"""What the translations of wires, cables and tracks share."""
 
 from __future__ import annotations
 
@@ -8,7 +8,7 @@ import bpy
 
 from ...solver import Cable, Material, Wire
 from ...solver.problems import Checker
-from ..properties import is_body, is_cable, is_wire, line_settings
+from ..properties import is_body, is_cable, is_track, is_wire, line_settings
 from ..renderers.table import holds_own_geometry
 from ..transforms import lineage, moves_in_parent
 from .materials import shared_material, static_friction
@@ -16,27 +16,32 @@ from .rig import Line, Rig
 
 
 def _check_object(rig: Rig, obj: bpy.types.Object) -> None:
-    if is_body(obj) or (is_wire(obj) and is_cable(obj)):
-        rig.fail(obj, "it can be only one of a body, a wire and a cable. Use an object for each.")
+    if is_body(obj) + is_wire(obj) + is_cable(obj) + is_track(obj) > 1:
+        rig.fail(obj, "it can be only one of a body, a wire, a cable and a track. Use an object for each.")
     elif holds_own_geometry(obj):
         rig.fail(obj, "drawing it would replace its own geometry. Remove it here, and add one from the Add menu.")
     if not obj.is_editable:
         rig.fail(obj, "it is linked from another file, so it cannot be drawn. Make a library override.")
     if any(link in rig.simulated or moves_in_parent(link) for link in lineage(obj)):
-        rig.warn(obj, "the object itself moves, which adds to its motion blur. Give its nodes parents instead.")
+        rig.warn(obj, "the object itself moves, which adds to its motion blur. Clear its parent and its keys.")
 
 
-def section_fields(rig: Rig, obj: bpy.types.Object) -> dict[str, Any]:
+def substance_fields(rig: Rig, obj: bpy.types.Object, settings: Any) -> dict[str, Any]:
     _check_object(rig, obj)
-    settings = line_settings(obj)
     own = Material(density=settings.density, friction=settings.friction, static_friction=static_friction(settings))
     return {
         "name": obj.name,
+        "material": shared_material(settings.material) if settings.material else own,
+        "groups": tuple(rig.memberships.groups[number].name_full for number in rig.memberships.of(obj)),
+    }
+
+
+def section_fields(rig: Rig, obj: bpy.types.Object) -> dict[str, Any]:
+    settings = line_settings(obj)
+    return substance_fields(rig, obj, settings) | {
         "radius": settings.radius * rig.metres_per_unit,
         "resolution": settings.resolution,
         "linear_damping": settings.linear_damping,
-        "material": shared_material(settings.material) if settings.material else own,
-        "groups": tuple(rig.memberships.groups[number].name_full for number in rig.memberships.of(obj)),
     }
 
 

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver import Body, Joint, Model, Problem, Simulation
+from ...solver import Body, Joint, Model, Problem, Simulation, Wheel
 from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source
@@ -43,8 +43,9 @@ class SimulatedObject:
 
 @dataclass(eq=False, kw_only=True)
 class Line:
-    """A wire or a cable, in SI."""
+    """A wire, a cable or a track, in SI."""
 
+    # For a track, its pitch.
     radius: float
     # What is drawn before there is a simulation.
     routed: Trace
@@ -68,6 +69,7 @@ class Rig:
     parts: dict[bpy.types.Object, list[bpy.types.Object]]
     memberships: Memberships
     bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
+    wheels: dict[bpy.types.Object, Wheel] = field(default_factory=dict)
     joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
     lines: dict[bpy.types.Object, Line] = field(default_factory=dict)

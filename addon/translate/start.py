@@ -13,7 +13,17 @@ from mathutils import Matrix, Vector
 
 from ..animation import live_curves
 from ..parts import GEOMETRY_TYPES, used_parts
-from ..properties import body_settings, is_body, is_joint, is_line, joint_settings, line_settings
+from ..properties import (
+    body_settings,
+    is_body,
+    is_drawn,
+    is_joint,
+    is_line,
+    is_vehicle,
+    joint_settings,
+    line_settings,
+    object_settings,
+)
 from ..sampling import GEOMETRY, Source, sampler, start_matrices
 from ..timeline import time_stretch
 from .rig import Rig
@@ -90,12 +100,16 @@ def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     sources = [shape.source if shape.fit == "OBJECT" else obj for obj, shape in shapes if shape.fit != "MANUAL"]
     sources += [part for obj in rig.parts for part in used_parts(obj, rig.parts[obj])]
     sources += [node.parent for node in _route_nodes(rig) if node.type == "AROUND" and node.use_fit]
-    return [source for source in dict.fromkeys(sources) if source is not None and not is_line(source)]
+    return [source for source in dict.fromkeys(sources) if source is not None and not is_drawn(source)]
 
 
 def _joint_frames(rig: Rig) -> list[bpy.types.Object]:
     joints = map(joint_settings, filter(is_joint, rig.objects))
     return [frame for joint in joints for frame in (joint.base_frame, joint.path) if frame]
+
+
+def _driver_paths(rig: Rig) -> list[bpy.types.Object]:
+    return [path for obj in filter(is_vehicle, rig.objects) if (path := object_settings(obj).vehicle.driver.path)]
 
 
 def _warn_of_missed_geometry(
@@ -140,6 +154,7 @@ def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object
 def read_start(rig: Rig) -> Start:
     sources = _shape_sources(rig)
     placed = [*rig.objects, *rig.fields, *sources, *_joint_frames(rig), *(node.parent for node in _route_nodes(rig))]
+    placed += _driver_paths(rig)
     start = Start(start_matrices(rig.scene, rig.blocks, placed), {}, {}, {})
     plain = {obj: _plain_mesh(obj) for obj in sources if obj.type in GEOMETRY_TYPES}
     shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}

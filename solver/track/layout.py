@@ -79,14 +79,14 @@ def plan_wheels(track: Track) -> Plan:
     )
 
 
-def _flat_pins(plan: Plan, count: int) -> np.ndarray:
+def flat_pins(plan: Plan, count: int) -> np.ndarray:
     rollers = ~plan.is_geared
     return lay_pins(plan.outline, count, (plan.centres[rollers] - plan.origin) @ plan.axes[:, ::2], plan.radii[rollers])
 
 
 def lay_belt(track: Track, assemblies: Assemblies) -> Belt:
     plan, bodies = plan_wheels(track), [wheel.body for wheel in track.wheels]
-    pins = plan.in_world(_flat_pins(plan, track.shoe_count))
+    pins = plan.in_world(flat_pins(plan, track.shoe_count))
     chords, pitch = np.roll(pins, -1, 0) - pins, perimeter(pins) / track.shoe_count
     along = chords / np.linalg.norm(chords, axis=1, keepdims=True)
     across = np.broadcast_to(plan.axes[:, 1], along.shape)

@@ -61,7 +61,8 @@ def assign_roles(vehicle: Vehicle, model: Model) -> Roles:
     axes, on_tracks, everyone = vehicle._axes(), _track_radii(model), vehicle._wheels_in(model)
     wheels = [wheel for wheel in everyone if on_tracks.get(wheel.body, 1.0)]
     if not wheels:
-        return Roles([], *[np.zeros(0)] * 5, 0.0, 0.0)  # type: ignore[call-arg]
+        none = np.zeros(0)
+        return Roles([], none, none, none, none, none, 0.0, 0.0)
     tires = {tire.rim: tire for tire in model.tires}
     circles = [(tires.get(wheel.body) or wheel)._circle() for wheel in wheels]
     centres, axles, radii = map(np.array, zip(*circles, strict=True))

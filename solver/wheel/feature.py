@@ -80,7 +80,7 @@ class Wheels(Feature):
     def start(self) -> None:
         model, world, colliders = self._model, self.world, self.world.detector.colliders
         tires = {part: tire for tire in model.tires for part in (tire.body, tire.rim)}
-        assemblies, places, frictions = Assemblies(model), dict[Any, int](), []
+        assemblies, places, frictions = Assemblies(model), dict[Any, int](), list[Any]()
         for wheel, ray in zip(self._cast, self._rays, strict=True):
             tire = tires.get(wheel.body) or Tire(body=wheel.body)
             centre, axle, ray["radius"] = (wheel if tire.body is wheel.body else tire)._circle()
