@@ -12,6 +12,7 @@ from typing import Any
 
 from bars import BARS, BLENDER_TUNED, misses
 
+_TABLES = ("addon", "meshes", "tracks")
 _HERE = Path(__file__).parent
 # At its defaults, Blender would take minutes over this.
 _TOO_SLOW_FOR_BLENDER = {"pile_10k"}
@@ -54,15 +55,16 @@ def _addon_table() -> None:
 
 
 def main() -> None:
-    names = sys.argv[1:] or [*BARS, "addon", "meshes"]
-    if unknown := set(names) - {*BARS, "addon", "meshes"}:
-        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join(BARS)}, addon and meshes.")
+    names = sys.argv[1:] or [*BARS, *_TABLES]
+    if unknown := set(names) - {*BARS, *_TABLES}:
+        sys.exit(f"There is no benchmark {unknown.pop()}. Choose from {', '.join([*BARS, *_TABLES])}.")
     scenes = [name for name in names if name in BARS]
     all_met = not scenes or _scene_table(scenes)
     if "addon" in names:
         _addon_table()
-    if "meshes" in names:
-        subprocess.run([sys.executable, _HERE / "meshes.py"], check=True)
+    for name in ("meshes", "tracks"):
+        if name in names:
+            subprocess.run([sys.executable, _HERE / f"{name}.py"], check=True)
     sys.exit(not all_met)
 
 

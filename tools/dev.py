@@ -83,7 +83,7 @@ def main() -> None:
         subparser.set_defaults(command=command)
     parsers[test].add_argument("--blender", choices=("4.5", "5.2", "newest"), help="test on this one only")
     parsers[test].add_argument("pytest", nargs="*", help="arguments for pytest, after --")
-    parsers[bench].add_argument("names", nargs="*", help="scenes, 'addon' or 'meshes' (default: all)")
+    parsers[bench].add_argument("names", nargs="*", help="scenes, 'addon', 'meshes' or 'tracks' (default: all)")
     parsers[gui].add_argument("--blender", default="blender", help="the Blender program")
     parsers[gui].add_argument("--chroot", type=Path, help="a Linux system, unpacked here, that has Blender and xvfb")
     options = parser.parse_args()

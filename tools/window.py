@@ -12,7 +12,7 @@ from pathlib import Path
 import extension
 from environments import ROOT, run
 
-_SECONDS = 600
+_SECONDS = 900
 
 
 def click_through(python: Path, blender: str, chroot: Path | None, output: Path) -> None:

@@ -12,7 +12,6 @@ from drawbar.solver import (
     Model,
     Motion,
     Plane,
-    Simulation,
     SteeringType,
     Suspension,
     Track,
@@ -92,6 +91,8 @@ def tracked_vehicle(*, mass: float = 20_000, speed: float = 0.0, merge: bool = F
     return model
 
 
-def advance(simulation: Simulation, seconds: float, step: float = Model.step) -> Simulation:
-    simulation.step(round(seconds / step))
-    return simulation
+def bumpy_course(size: float = 1.0) -> list[Any]:
+    """Level ground with square bumps of 0.2 m, 2 m apart, for 200 m."""
+    places = [((4 + 2 * index) * size, 0, 0.1 * size) for index in range(100)]
+    bumps = [Box(size=(0.3 * size, 40 * size, 0.2 * size), position=place, material=GRIP) for place in places]
+    return [Plane(material=GRIP), *bumps]

@@ -263,6 +263,41 @@ def play_the_lines():
         yield from screenshots(example, 3)
 
 
+def rig_a_vehicle():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.ops.mesh.primitive_plane_add(size=100)
+    api.add_body(bpy.context.object)
+    for x, y in ((1.3, 0.9), (1.3, -0.9), (-1.3, 0.9), (-1.3, -0.9)):
+        bpy.ops.mesh.primitive_cylinder_add(radius=0.35, depth=0.2, location=(x, y, 0.35), rotation=(1.5708, 0, 0))
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(0, 0, 0.8))
+    bpy.context.object.scale = (4, 1.6, 0.8)
+    select("Cylinder", "Cylinder.001", "Cylinder.002", "Cylinder.003", "Cube")
+    yield from show_tab("PHYSICS")
+    yield from screenshots("unrigged", 1)
+    yield from click_button("drawbar.vehicle_add")
+    bpy.data.objects["Cube"].drawbar.vehicle.throttle = 0.2
+    bpy.data.objects["Cylinder"].drawbar.tire.model = "TWO_BODY"
+    bpy.context.scene.frame_set(40)
+    yield from until(lambda: bpy.data.objects["Cube"].matrix_world.translation.x > 3, 200)
+    yield from screenshots("vehicle", 1)
+    select("Cylinder")
+    yield from screenshots("wheel", 2)
+
+
+def play_the_tracks():
+    bpy.data.batch_remove(list(bpy.data.objects))
+    api.add_example("tracked_vehicle")
+    select("Left Track")
+    bpy.context.object.drawbar.track.renderer.use_debug_colors = True
+    bpy.context.scene.frame_set(1)
+    yield 1.0
+    yield from until(lambda: compiling.progress() is None, 200)
+    yield from over_view("SPACE")
+    yield from until(lambda: bpy.data.objects["Hull"].matrix_world.translation.x > 3, 60)
+    yield from over_view("SPACE")
+    yield from screenshots("track", 2)
+
+
 def script():
     for part in (
         set_up,
@@ -275,6 +310,8 @@ def script():
         show_every_panel,
         route_a_wire,
         play_the_lines,
+        rig_a_vehicle,
+        play_the_tracks,
     ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))
