@@ -66,14 +66,14 @@ class DrawbarTrackProperties(_compliance_fields(), bpy.types.PropertyGroup):  # 
     engagement: number(
         "Engagement",
         "The share of a sprocket's or idler's wrap in which teeth hold the pins",
-        default=0.6,
+        default=0.8,
         min=0,
         max=1,
         subtype="FACTOR",
     )
     merge_shoes: flag("Merge Shoes", "Solve straight runs of shoes as one body each, which is faster")
-    shoes_per_segment: integer("Shoes per Segment", "The most that are merged into one", default=8, min=2, max=16)
-    merge_angle: _angle("Merge Angle", "Shoes merge within this of straight, and split at twice that", 2, 0.5)
+    shoes_per_segment: integer("Shoes per Segment", "The most that are merged into one", default=16, min=2, max=32)
+    merge_angle: _angle("Merge Angle", "Shoes merge within this of straight, and split at twice that", 4, 0.5)
     reduce_contacts: flag("Reduce Contacts", "Leave out points on the ground that others stand in for", default=True)
 
 

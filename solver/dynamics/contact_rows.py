@@ -20,7 +20,7 @@ from ..math.rotations import compose, perpendicular, rotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
 from .contact_springs import point_stiffness
 from .inertia import look_ahead
-from .rows import GRIP, GRIP_ACROSS, OFF, STOP, Block, Row, Rows
+from .rows import GRIP, GRIP_ACROSS, STOP, Block, Row, Rows
 from .state import AUTOMATIC, DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 
 # A gap under this share of the pair's size counts as touching.
@@ -171,7 +171,7 @@ def write_contact_rows(
         if not contact.has_rows:
             continue
         block, rule = system.blocks[block_index], rules[contact.rule]
-        block.first_row, block.row_count = row, rows_per_point(rule) * contact.point_count
+        block.first_row, block.row_count = row, 0
         block.first_slot, block.slot_count, block.first_entry = slot, 2, entry
         block.size, block.is_contact, block.is_new = contact.size, True, contact.is_new
         block.solve_type = rule.solve_type
@@ -192,15 +192,14 @@ def write_contact_rows(
         for number in range(contact.point_count):
             point = points[contact.first_point + number]
             if point.is_idle:
-                for place in range(row + number * rows_per_point(rule), row + (number + 1) * rows_per_point(rule)):
-                    system.rows[place].law, system.rows[place].force = OFF, 0.0
                 continue
-            _write_point(system, block, number * rows_per_point(rule), contact, point, rule, sharing)
+            _write_point(system, block, block.row_count, contact, point, rule, sharing)
             if rule.twisting_resistance > 0.0:
-                first = row + number * rows_per_point(rule)
+                first = row + block.row_count
                 _share_with_twist(
                     system, first, point, bodies[contact.body_a], bodies[contact.body_b], clock, contact.size
                 )
+            block.row_count += rows_per_point(rule)
         block_index, row, entry = block_index + 1, row + block.row_count, entry + 2 * block.row_count
 
 
@@ -210,6 +209,7 @@ def read_contact_rows(
     touching: Array[int],
     count: int,
     points: Array[ContactPoint],
+    rules: Array[ContactRule],
     system: Rows,
     block_index: int,
 ) -> None:
@@ -219,9 +219,13 @@ def read_contact_rows(
             continue
         block = system.blocks[block_index]
         block_index += 1
-        stride = block.row_count // contact.point_count
-        for number in range(contact.point_count):
-            point, first = points[contact.first_point + number], number * stride
+        stride = rows_per_point(rules[contact.rule])
+        first = -stride
+        for number in range(contact.first_point, contact.first_point + contact.point_count):
+            point = points[number]
+            if point.is_idle:
+                continue
+            first += stride
             point.normal_force = system.rows[block.first_row + first].force
             point.is_sliding = system.rows[block.first_row + first + 1].is_sliding
             point.friction_force = point.resisting_torque = ZERO

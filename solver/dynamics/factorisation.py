@@ -7,7 +7,8 @@ redundant rows need no care. A tile of body p and neighbour q has p's freedoms a
 from __future__ import annotations
 
 from ..jit import Array, helper
-from ..math.vectors import ONES, ZERO, ZERO6, Vec6, add_scaled, cross, dot, with_lane
+from ..math.rotations import rotate
+from ..math.vectors import ONES, X_AXIS, Y_AXIS, ZERO, ZERO6, Vec6, add_scaled, cross, dot, with_lane
 from .inertia import along_axes
 from .islands import Island
 from .merging import leader_of, of_member, on_leader
@@ -66,9 +67,11 @@ def _add_block(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix)
 @helper
 def _add_member(member: Rigid, node: Node, leader: Rigid, lines: Array[Vec6], first: int) -> None:
     arm = member.position - leader.position
+    x, y = rotate(member.orientation, X_AXIS), rotate(member.orientation, Y_AXIS)
+    z, inertia = cross(x, y), member.inertia + node.added_inertia
     for axis in range(3):
         unit = with_lane(ZERO, axis, 1.0)
-        turning = along_axes(member.orientation, member.inertia + node.added_inertia, unit)
+        turning = x * (inertia.x * dot(x, unit)) + y * (inertia.y * dot(y, unit)) + z * (inertia.z * dot(z, unit))
         lines[first + axis] += on_leader(arm, Vec6(unit * member.mass, ZERO))
         lines[first + 3 + axis] += on_leader(arm, Vec6(cross(unit, arm) * member.mass, turning))
 

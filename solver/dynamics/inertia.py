@@ -32,8 +32,8 @@ def mobility(body: Rigid, direction: Vec6) -> float:
 
 @helper
 def can_tumble(body: Rigid) -> bool:
-    """About a single free axis, the locks take all of the gyroscopic torque."""
-    return not body.is_locked or dot(body.freedom.angular, body.freedom.angular) > 1.0
+    """About a single free axis, the locks take all of the gyroscopic torque. A minor body's is negligible."""
+    return not body.is_minor and (not body.is_locked or dot(body.freedom.angular, body.freedom.angular) > 1.0)
 
 
 # Euler's equations in the principal frame:  ω̇ = −I⁻¹ (ω × I ω)

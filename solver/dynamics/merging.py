@@ -9,8 +9,8 @@ group are left out, and keep their last forces.
 from __future__ import annotations
 
 from ..jit import Array, helper
-from ..math.rotations import compose, inverse, rotate, turned, unrotate
-from ..math.vectors import IDENTITY, Vec3, Vec6, cross
+from ..math.rotations import compose, inverse, rotate, unrotate
+from ..math.vectors import Vec3, Vec6, cross, dot
 from .rows import Block, Rows
 from .state import Rigid
 
@@ -22,7 +22,7 @@ def leader_of(bodies: Array[Rigid], index: int) -> int:
 
 @helper
 def merge(bodies: Array[Rigid], leader_index: int, member_index: int) -> None:
-    """Between substeps. Both must be dynamic, jointed and free of axis locks, and the member in no group yet."""
+    """Before a solve. Both must be dynamic, jointed and free of axis locks, and the member in no group yet."""
     leader, member = bodies[leader_index], bodies[member_index]
     member.leader, member.next_member, leader.next_member = leader_index, leader.next_member, member_index
     member.seat_position = unrotate(leader.orientation, member.position - leader.position)
@@ -31,11 +31,20 @@ def merge(bodies: Array[Rigid], leader_index: int, member_index: int) -> None:
 
 @helper
 def split(bodies: Array[Rigid], leader_index: int) -> None:
-    """Between substeps. The members go on at the speeds that they have."""
+    """Before a solve. The members go on at the speeds that they have."""
     index = leader_index
     while index >= 0:
         body = bodies[index]
         index, body.leader, body.next_member = body.next_member, -1, -1
+
+
+@helper
+def leave(bodies: Array[Rigid], member_index: int) -> None:
+    """As `split`, for one member."""
+    member, before = bodies[member_index], bodies[member_index].leader
+    while bodies[before].next_member != member_index:
+        before = bodies[before].next_member
+    bodies[before].next_member, member.leader, member.next_member = member.next_member, -1, -1
 
 
 @helper
@@ -59,9 +68,14 @@ def of_member(arm: Vec3, motion: Vec6) -> Vec6:
 
 @helper
 def follow_leader(member: Rigid, leader: Rigid, substep: float) -> None:
-    """Along the chord of its arc, as a joint would take it. The tangent would lose energy."""
-    arm = member.position - leader.position
-    member.velocity = leader.velocity + (rotate(turned(IDENTITY, leader.spin * substep), arm) - arm) / substep
+    """Along the chord of its arc, as a joint would take it. The tangent would lose energy.
+
+    The arc is that of the last spin, which keeps the solve linear.
+    """
+    arm, turn = member.position - leader.position, leader.last_spin * substep
+    tangent, squared = cross(leader.last_spin, arm), min(dot(turn, turn), 1.0)
+    bend = cross(turn, tangent) * (0.5 - squared / 24.0) - tangent * (squared / 6.0)
+    member.velocity = leader.velocity + cross(leader.spin, arm) + bend
     member.spin = leader.spin
 
 

@@ -76,7 +76,7 @@ class Solvers:
             self._solve_directly(FINISH)
         if self._contact_blocks:
             touching = (detector.contacts, detector.touching, detector.touching_count, detector.points)
-            read_contact_rows(*touching, rows.system, rows.used[0])
+            read_contact_rows(*touching, detector.rules, rows.system, rows.used[0])
 
     def _choose_solvers(self) -> float:
         detector, rows = self._detector, self._rows

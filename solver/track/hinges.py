@@ -43,7 +43,7 @@ def _steadying_damping(track: TrackRecord, mass: float, tension: float, substep:
 def _write_friction(row: Row, track: TrackRecord, shoe: Shoe, mass: float, rate: float, substep: float) -> None:
     creep = _CREEP_RUNNING * abs(track.wrapping_spin) + _CREEP_AT_REST * math.sqrt(REFERENCE_GRAVITY / track.length)
     torque = track.friction_lever * max(abs(shoe.tension), track.min_friction_tension)
-    row.damping = torque / max(abs(rate), creep) + _steadying_damping(track, mass, abs(shoe.tension), substep)
+    row.damping = torque / max(abs(rate), creep) + _steadying_damping(track, mass, track.peak_tension, substep)
     row.law = SPRING if row.damping > 0.0 else OFF
 
 

@@ -11,10 +11,12 @@ from ..math.rotations import compose, rotate
 from ..math.vectors import X_AXIS, Y_AXIS, Quat, Vec3, add_scaled, dot
 from .hinges import bend_between, look_ahead_hinge, write_hinge
 from .records import ALONG, Shoe, TrackArrays, TrackRecord
-from .segments import review_segments, segment_end
+from .segments import review_carried, review_segments, segment_end
 from .teeth import engage_teeth, look_ahead_tooth, write_tooth
 from .thinning import thin_hinge, thin_segment
 from .touches import keep_touches, write_touches
+
+_PEAK_KEPT = 0.95
 
 
 @helper
@@ -30,6 +32,11 @@ def _shoe_before(arrays: TrackArrays, track: TrackRecord, index: int) -> Shoe:
 
 
 @helper
+def _is_hinged(before: Shoe, shoe: Shoe) -> bool:
+    return not (shoe.is_fused or (shoe.is_carried and before.is_carried))
+
+
+@helper
 def _foresee(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord) -> None:
     for index in range(track.first_shoe, track.first_shoe + track.shoe_count):
         shoe = arrays.shoes[index]
@@ -42,13 +49,15 @@ def _foresee(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord) -> N
 @helper
 def _write_rows(room: Transients, arrays: TrackArrays, track: TrackRecord, clock: Clock) -> None:
     bodies, system = room.bodies, room.system
+    for index in range(track.first_shoe, track.first_shoe + (track.shoe_count if track.shoes_per_segment else 0)):
+        review_carried(bodies, system, arrays, _shoe_before(arrays, track, index), arrays.shoes[index])
     for index in range(track.first_shoe, track.first_shoe + track.shoe_count):
         shoe, before = arrays.shoes[index], _shoe_before(arrays, track, index)
-        if not shoe.is_fused:
+        if _is_hinged(before, shoe):
             write_hinge(
                 track, before, shoe, bodies[before.body], bodies[shoe.body], system, system.blocks[shoe.block], clock
             )
-        if shoe.held_by >= 0:
+        if shoe.held_by >= 0 and not shoe.is_carried:
             write_tooth(room, track, arrays.wheels[shoe.held_by], shoe)
     for index in range(track.first_wheel, track.first_wheel + track.wheel_count):
         write_touches(room, arrays, track, index, clock)
@@ -64,10 +73,10 @@ def write_track_rows(arrays: TrackArrays, room: Transients, clock: Clock, only_a
             _write_rows(room, arrays, track, clock)
         for index in range(track.first_shoe, track.first_shoe + track.shoe_count):
             shoe, before = arrays.shoes[index], _shoe_before(arrays, track, index)
-            if not shoe.is_fused:
+            if _is_hinged(before, shoe):
                 block = system.blocks[shoe.block]
                 look_ahead_hinge(track, before, shoe, bodies[before.body], bodies[shoe.body], system, block, clock)
-            if shoe.held_by >= 0:
+            if shoe.held_by >= 0 and not shoe.is_carried:
                 wheel = arrays.wheels[shoe.held_by]
                 look_ahead_tooth(system, bodies[wheel.body], wheel, shoe)
 
@@ -107,7 +116,7 @@ def settle_tracks(bodies: Array[Rigid], arrays: TrackArrays, system: Rows, durat
             shoe = arrays.shoes[index]
             body = bodies[shoe.body]
             shoe.along, shoe.across, shoe.pin = _axes_and_pin(track, body, body.position, body.orientation)
-        track.wrapping_spin = 0.0
+        track.wrapping_spin, track.peak_tension = 0.0, _PEAK_KEPT * track.peak_tension
         for index in range(start, end):
             shoe, before = arrays.shoes[index], _shoe_before(arrays, track, index)
             shoe.bend = bend_between(before, shoe)
@@ -116,6 +125,7 @@ def settle_tracks(bodies: Array[Rigid], arrays: TrackArrays, system: Rows, durat
                     before.tension if shoe.is_fused else -system.rows[system.blocks[shoe.block].first_row + ALONG].force
                 )
             spin = dot(bodies[shoe.body].last_spin - bodies[before.body].last_spin, shoe.across)
+            track.peak_tension = max(track.peak_tension, shoe.tension if shoe.held_by < 0 else 0.0)
             track.wrapping_spin = max(track.wrapping_spin, abs(spin))
         for index in range(track.first_wheel, track.first_wheel + track.wheel_count):
             keep_touches(system, arrays.touches, arrays.wheels[index], track.shoe_count)

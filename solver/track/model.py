@@ -12,7 +12,7 @@ from ..materials import Material
 from ..problems import Checker
 from ..wheel.outline import RoundPart
 
-MIN_SHOES, MAX_SHOES_PER_SEGMENT = 3, 16
+MIN_SHOES, MAX_SHOES_PER_SEGMENT = 3, 32
 
 
 class TrackWheelModel(StrEnum):
@@ -60,10 +60,10 @@ class TrackProperties:
     max_back_bend: float = math.radians(20)
     hinge_friction: float = 1.0
     min_friction_tension: float = 0.0
-    engagement: float = 0.6
+    engagement: float = 0.8
     merge_shoes: bool = False
-    shoes_per_segment: int = 8
-    merge_angle: float = math.radians(2)
+    shoes_per_segment: int = 16
+    merge_angle: float = math.radians(4)
     reduce_contacts: bool = True
 
     def _compliances(self) -> dict[str, float | None]:

@@ -33,6 +33,8 @@ class TrackRecord(Record):
     reduces_contacts: bool
     # How fast its fastest hinge folds.
     wrapping_spin: float
+    # The highest of late. A slack run can be snatched to it within a substep.
+    peak_tension: float
 
 
 class Shoe(Record):
@@ -52,6 +54,8 @@ class Shoe(Record):
     tension: float
     # Whether it is merged with the shoe before.
     is_fused: bool
+    # Whether it is merged with the wheel that holds both its pins.
+    is_carried: bool
     # The wheel whose tooth holds the pin, or −1, and the way to that tooth in the wheel's frame.
     held_by: int
     tooth: Vec3

@@ -1,16 +1,17 @@
-"""Merges runs of shoes into segments while they are straight.
+"""Merges runs of shoes into segments while they are straight, and shoes with the wheel whose teeth they sit in.
 
 A segment is too stiff once a hinge at its end has to bend for it, so it then sheds the shoe at that end.
 """
 
 from __future__ import annotations
 
-from ..dynamics.merging import merge, split
+from ..dynamics.merging import leave, merge, split
 from ..dynamics.rows import Rows
 from ..dynamics.state import Rigid
 from ..jit import Array, helper
-from ..math.vectors import dot
-from .records import TrackArrays, TrackRecord
+from ..math.rotations import rotate, turned, unrotate
+from ..math.vectors import Y_AXIS, ZERO, Vec3, cross, dot
+from .records import Shoe, TrackArrays, TrackRecord
 from .teeth import centre_of
 
 _SPLIT_OVER_MERGE_ANGLE = 2.0
@@ -27,6 +28,13 @@ def segment_end(arrays: TrackArrays, track: TrackRecord, first: int) -> int:
 
 
 @helper
+def _forget_rates(system: Rows, shoe: Shoe) -> None:
+    block = system.blocks[shoe.block]
+    for row in range(block.first_row, block.first_row + block.row_count):
+        system.rows[row].has_history = False
+
+
+@helper
 def _may_be_fused(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, index: int) -> bool:
     shoe, after = (
         arrays.shoes[index],
@@ -34,6 +42,8 @@ def _may_be_fused(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord,
     )
     limit = track.merge_angle * (_SPLIT_OVER_MERGE_ANGLE if shoe.is_fused else 1.0)
     if max(abs(arrays.shoes[index - 1].bend), abs(shoe.bend), abs(arrays.shoes[after].bend)) >= limit:
+        return False
+    if shoe.is_carried or arrays.shoes[index - 1].is_carried:
         return False
     for place in range(track.first_wheel, track.first_wheel + track.wheel_count):
         wheel = arrays.wheels[place]
@@ -45,15 +55,43 @@ def _may_be_fused(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord,
 
 
 @helper
+def _merge_squarely(bodies: Array[Rigid], leader: int, shoe: Shoe, centre: Vec3, axle: Vec3) -> None:
+    """Into this plane of the leader's. A sideways bend that was frozen in would steer the track off its wheels."""
+    merge(bodies, leader, shoe.body)
+    member, tilt = bodies[shoe.body], cross(unrotate(bodies[leader].orientation, shoe.across), axle)
+    member.seat_orientation = turned(member.seat_orientation, tilt)
+    member.seat_position -= axle * dot(member.seat_position - centre, axle)
+
+
+@helper
+def review_carried(bodies: Array[Rigid], system: Rows, arrays: TrackArrays, shoe: Shoe, after: Shoe) -> None:
+    """The wheel may have been made kinematic since the last substep."""
+    wheel = arrays.wheels[shoe.held_by].body if shoe.held_by >= 0 else -1
+    is_carried = wheel >= 0 and shoe.is_seated and after.is_seated and after.held_by == shoe.held_by
+    is_carried = (
+        is_carried and bodies[wheel].is_dynamic and not (bodies[wheel].is_locked or shoe.is_fused or after.is_fused)
+    )
+    if is_carried and not shoe.is_carried:
+        _merge_squarely(bodies, wheel, shoe, arrays.wheels[shoe.held_by].centre, arrays.wheels[shoe.held_by].axle)
+    elif shoe.is_carried and not is_carried:
+        leave(bodies, shoe.body)
+        _forget_rates(system, shoe)
+        _forget_rates(system, after)
+    shoe.is_carried = is_carried
+
+
+@helper
 def _regroup(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, first: int, end: int) -> None:
     for index in range(first, end):
         if bodies[arrays.shoes[index].body].leader < 0:
             split(bodies, arrays.shoes[index].body)
     while first < end:
         last = segment_end(arrays, track, first)
+        leader = arrays.shoes[(first + last) // 2].body
+        axle = rotate(bodies[leader].origin_orientation, Y_AXIS)
         for index in range(first, last):
-            if index != (first + last) // 2:
-                merge(bodies, arrays.shoes[(first + last) // 2].body, arrays.shoes[index].body)
+            if arrays.shoes[index].body != leader:
+                _merge_squarely(bodies, leader, arrays.shoes[index], ZERO, axle)
         first = last
 
 
@@ -65,8 +103,7 @@ def review_segments(bodies: Array[Rigid], system: Rows, arrays: TrackArrays, tra
         shoe, end = arrays.shoes[index], segment_end(arrays, track, index)
         is_fused = end - first <= track.shoes_per_segment and _may_be_fused(bodies, arrays, track, index)
         if is_fused != shoe.is_fused:
-            shoe.is_fused, block = is_fused, system.blocks[shoe.block]
+            shoe.is_fused = is_fused
             _regroup(bodies, arrays, track, first, end)
-            for row in range(block.first_row, block.first_row + block.row_count):
-                system.rows[row].has_history = False
+            _forget_rates(system, shoe)
         first = first if is_fused else index
