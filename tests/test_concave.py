@@ -25,7 +25,7 @@ from drawbar.solver import (
     decompose,
 )
 from drawbar.solver.math import poses
-from hypothesis import given
+from hypothesis import example, given
 from hypothesis import strategies as st
 from pytest import approx
 from rigs import STEP, Z_TO_Y, G, ball, box, floor, grid_mesh, period, record, run, turn
@@ -268,3 +268,16 @@ def test_a_large_box_rests_on_the_peaks_of_a_fine_rough_mesh():
     rough = grid_mesh(2, 60, lambda x, y: 0.02 * np.cos(math.tau * x / 0.4) * np.cos(math.tau * y / 0.4))
     body = box((1.5, 1.5, 1.5), position=(0.03, 0.02, 0.9))
     assert run(2, fixed(rough), body).body(body).position == approx((0.03, 0.02, 0.77), abs=5e-4)
+
+
+@given(st.integers(0, 2**32))
+@example(1019)
+def test_a_thin_plate_that_barely_touches_a_rough_mesh_is_not_taken_to_be_inside(seed):
+    random = np.random.default_rng(seed)
+    rough = grid_mesh(2, 4, lambda x, y: random.uniform(-0.25, 0.25, x.shape))
+    turned = poses.pose((0, 0, 0), (1, *random.normal(size=3) * (0.1, 0.1, 1)))[3:]
+    plate = box((0.17, 0.35, 0.05), position=(*random.uniform(-0.15, 0.15, 2), 0.6), orientation=tuple(turned))
+    plate.is_particle, plate.lock_translation = True, (True, True, False)
+    simulation = run(0, Body(motion=Motion.STATIC, shapes=[rough]), plate)
+    gaps = record(simulation, 0.6, lambda: min((each.gaps.min() for each in simulation.contacts()), default=1))
+    assert gaps.min() > -1e-3

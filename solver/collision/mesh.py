@@ -6,7 +6,7 @@ import math
 
 from ..jit import Array, helper
 from ..math.rotations import rotate, unrotate
-from ..math.vectors import Vec3, add_scaled, dot, length
+from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot, length, with_lane
 from .clipping import clip_faces, face_of_b
 from .convex import from_box
 from .records import BOX, HULL, SPHERE, Collider, Contact, Geometry
@@ -16,6 +16,8 @@ from .triangles import nearest_to_origin, outlook, unit_normal
 
 _INNER_EDGE_SLOPE = 1e-3
 _PARALLEL_COSINE = 0.999
+# In sizes of the pair.
+_SUSPECT_DEPTH = 0.1
 
 
 @helper
@@ -89,6 +91,20 @@ def _collide_lying_flat(b: Collider, pair: Contact, geometry: Geometry, scratch:
 
 
 @helper
+def _best_across_edges(triangle: Collider, b: Collider, pair: Contact, vertices: Array[Vec3]) -> tuple[Vec3, float]:
+    """The triangle's plane may cut through a thin shape that only touches its edge, and seem to be the way out."""
+    best, best_gap, first = pair.normal, -math.inf, triangle.first_vertex
+    for trial in range(18):
+        edge = vertices[first + (trial + 1) % 3] - vertices[first + trial % 3]
+        axis = cross(edge, rotate(pair.orientation, with_lane(ZERO, trial // 3 % 3, math.copysign(1.0, trial - 8.5))))
+        if length(axis) > 1e-6 * length(edge):
+            gap = separation_along(triangle, b, pair, vertices, axis / length(axis))
+            if gap > best_gap:
+                best, best_gap = axis / length(axis), gap
+    return best, best_gap
+
+
+@helper
 def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     """Fill `scratch.found` for the triangle in `scratch.parts[0]`."""
     triangle, vertices = scratch.parts[0], geometry.vertices
@@ -108,6 +124,10 @@ def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geome
     if separation_along(triangle, b, pair, vertices, face) >= separation_along(triangle, b, pair, vertices, guess):
         guess = face
     normal, separation, witness = best_separation(triangle, b, pair, vertices, guess)
+    if separation < -_SUSPECT_DEPTH * pair.size:
+        guess, across_edge = _best_across_edges(triangle, b, pair, vertices)
+        if across_edge > separation:
+            normal, separation, witness = best_separation(triangle, b, pair, vertices, guess)
     if separation > pair.margin:
         return 0
     if dot(normal, face) > 1.0 - 1e-9 or not _is_inner_edge(mesh, geometry, pair, witness, normal):
