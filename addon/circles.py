@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Iterator
+
 import bpy
 import numpy as np
 
@@ -10,13 +12,13 @@ from .joining import matrices_at_start
 from .parts import GEOMETRY_TYPES
 from .properties import is_body, is_drawn
 from .transforms import lineage
-from .translate.start import read_evaluated_mesh
+from .translate.start import MeshData, read_evaluated_mesh
 
 # A polygon of eight sides, or a sprocket of six teeth.
 LEAST_ROUNDNESS = 0.85
 
 
-def points_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> np.ndarray:
+def _meshes_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> Iterator[MeshData]:
     """In the world at the start, with its descendants', short of bodies and of `others`."""
 
     def is_part(part: bpy.types.Object) -> bool:
@@ -25,14 +27,19 @@ def points_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> np.ndarra
         return is_free and part.type in GEOMETRY_TYPES and not is_drawn(part)
 
     parts, depsgraph = list(filter(is_part, [obj, *obj.children_recursive])), bpy.context.evaluated_depsgraph_get()
-    clouds = [np.zeros((0, 3))]
     for part, matrix in matrices_at_start(parts).items():
         if part in parts:
-            placed = np.array(matrix)
-            clouds.append(
-                read_evaluated_mesh(part.evaluated_get(depsgraph)).vertices @ placed[:3, :3].T + placed[:3, 3]
-            )
-    return np.concatenate(clouds)
+            placed, mesh = np.array(matrix), read_evaluated_mesh(part.evaluated_get(depsgraph))
+            yield mesh._replace(vertices=mesh.vertices @ placed[:3, :3].T + placed[:3, 3])
+
+
+def points_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> np.ndarray:
+    return np.concatenate([np.zeros((0, 3)), *(mesh.vertices for mesh in _meshes_of(obj, others))])
+
+
+def triangles_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> np.ndarray:
+    """Three corners each."""
+    return np.concatenate([np.zeros((0, 3, 3)), *(mesh.vertices[mesh.triangles] for mesh in _meshes_of(obj, others))])
 
 
 def disc_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> Disc | None:

@@ -17,7 +17,7 @@ from ..solver.problems import Checker
 from ..solver.tire.model import TIRE_MODES
 from ..solver.track.routing import hull_of, perimeter
 from ..solver.wheel.outline import check_direction
-from .circles import points_of
+from .circles import triangles_of
 from .joining import matrices_at_start
 from .playback.player import player_of
 from .properties import (
@@ -56,6 +56,8 @@ _DENSITIES = {"CAR": 150.0, "TRACKED": 900.0}
 _WHEELS, _TRACKS = 0.07, 0.12
 # Of the chassis's height. Engines and frames sit low.
 _CENTRE_HEIGHT = 0.35
+# The share of the chassis's surface that may stick out of its bulk at each end, as an aerial or a barrel does.
+_OUTLYING = 0.05
 # In lengths of the vehicle a second.
 _TOP_SPEEDS = {"CAR": 6.0, "TRACKED": 1.6}
 # The tyre's default springs suit this load in newtons and this radius in metres.
@@ -78,28 +80,42 @@ def _sides(check: Checker, layout: Layout) -> dict[str, list[bpy.types.Object]]:
     }
 
 
+def _bulk(chassis: bpy.types.Object, layout: Layout, axes: np.ndarray) -> np.ndarray:
+    """The lower and the upper corner of a box along the axes, or no rows if the chassis has no faces."""
+    corners = triangles_of(chassis, set(layout.discs)) @ axes.T
+    areas = np.linalg.norm(np.cross(corners[:, 1] - corners[:, 0], corners[:, 2] - corners[:, 0]), axis=1)
+    if not 0 < areas.sum() < math.inf:
+        return np.zeros((0, 3))
+    box = []
+    for places in corners.reshape(-1, 3).T:
+        order = places.argsort()
+        shares = areas.repeat(3)[order].cumsum() / (3 * areas.sum())
+        box.append(places[order[shares.searchsorted((_OUTLYING, 1 - _OUTLYING))]])
+    return np.array(box).T
+
+
 def _weigh(chassis: bpy.types.Object, layout: Layout, kind: str, mass: float | None, is_new: bool) -> float:
     """Returns the whole vehicle's mass. A chassis that was a body keeps its own, unless one is given."""
     scene, body, share = bpy.context.scene, body_settings(chassis), 1 - _WHEELS - _TRACKS * (kind == "TRACKED")
-    hull = points_of(chassis, set(layout.discs))
     if mass is None and not is_new:
         player = player_of(scene)
         player.sync()
         is_sound = all(problem.subject != chassis.name for problem in player.rig.errors)
         return (player.rig.bodies[chassis].mass_properties().mass if is_sound else body.mass) / share
     axes = np.array([layout.forward, layout.left, layout.up])
+    bulk = _bulk(chassis, layout, axes)
     rims = [
         disc.centre + sign * disc.radius * (layout.forward + layout.up)
         for disc in layout.discs.values()
         for sign in (-1, 1)
     ]
     sizes = np.maximum(
-        np.ptp(np.concatenate([hull, rims]) @ axes.T, axis=0), max(disc.width for disc in layout.discs.values())
+        np.ptp(np.concatenate([bulk, rims @ axes.T]), axis=0), max(disc.width for disc in layout.discs.values())
     )
     mass = mass or float(f"{_DENSITIES[kind] * (sizes * metres_per_unit(scene)).prod():.2g}")
     body.use_mass, body.mass = True, share * mass
-    if is_new and len(hull):
-        lower, upper = (hull @ axes.T).min(0), (hull @ axes.T).max(0)
+    if is_new and len(bulk):
+        lower, upper = bulk
         centre = (lower + (upper - lower) * (0.5, 0.5, _CENTRE_HEIGHT)) @ axes
         body.use_center_of_mass = True
         body.center_of_mass = matrices_at_start([chassis])[chassis].inverted_safe() @ Vector(centre)

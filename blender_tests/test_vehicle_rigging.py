@@ -1,0 +1,62 @@
+"""Add Vehicle on models as they are really built."""
+
+import math
+
+import bpy
+from drawbar import api
+from pytest import approx
+from stage import add, cube, floor, select
+
+ON_RIM = (math.pi / 2, 0, 0)
+
+
+def wheel(name, location, radius=0.35, width=0.2, rotation=ON_RIM):
+    return add("cylinder", name, radius=radius, depth=width, location=location, rotation=rotation)
+
+
+def car(make=wheel):
+    """The front wheels come first, and the left one of each pair."""
+    floor()
+    return cube("Body", (0, 0, 0.8), scale=(4, 1.6, 0.8)), [
+        make("Wheel", (x, y, 0.35)) for x in (1.3, -1.3) for y in (0.9, -0.9)
+    ]
+
+
+def tank(sides=(1.3, -1.3), width=0.35):
+    floor()
+    places = (("Sprocket", -2, 0.8), ("Roller", -1, 0.35), ("Roller", 1, 0.35), ("Idler", 2, 0.8))
+    return cube("Hull", (0, 0, 1), scale=(4.5, 2, 1)), [
+        wheel(name, (x, y, z), width=width) for y in sides for name, x, z in places
+    ]
+
+
+def attach(parent, *children):
+    bpy.context.view_layer.update()
+    for child in children:
+        child.parent, child.matrix_parent_inverse = parent, parent.matrix_world.inverted()
+    return children
+
+
+def rig(*objects, **options):
+    select(*objects)
+    bpy.ops.drawbar.vehicle_add(**options)
+    return bpy.context.object
+
+
+def mounted():
+    return {obj for obj in bpy.data.objects if obj.drawbar.wheel.enabled}
+
+
+def driven(chassis, steering=0.0):
+    """The reading after a second, with 1 m/s asked for."""
+    vehicle = chassis.drawbar.vehicle
+    vehicle.top_speed, vehicle.throttle, vehicle.steering = 4, 0.25, steering
+    return api.vehicle_reading(chassis, 25)
+
+
+def test_thin_parts_add_no_mass_and_leave_its_centre():
+    body, wheels = car()
+    attach(body, cube("Aerial", (-1, 0, 2.7), scale=(0.01, 0.01, 3)), cube("Pole", (4, 0, 1), scale=(4, 0.05, 0.05)))
+    rig(*wheels, body)
+    assert sum(obj.drawbar.body.mass for obj in (body, *wheels)) == approx(1300)
+    assert (body.matrix_world @ body.drawbar.body.center_of_mass)[:] == approx((0, 0, 0.68), abs=0.01)
