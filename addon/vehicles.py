@@ -251,9 +251,10 @@ def add_vehicle(
     is_new = ensure_body(chassis, "CONVEX_HULL")
     for part in (chassis, *wheels):
         body_settings(part).motion = "DYNAMIC"
+    weighed = newcomers if mass is None else wheels
     mass, metres = _weigh(chassis, layout, kind, mass, is_new), metres_per_unit(bpy.context.scene)
     areas = sum(disc.radius**2 for disc in layout.discs.values())
-    for wheel in newcomers:
+    for wheel in weighed:
         body_settings(wheel).use_mass, body_settings(wheel).mass = (
             True,
             _WHEELS * mass * layout.discs[wheel].radius ** 2 / areas,

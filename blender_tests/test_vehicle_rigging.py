@@ -60,3 +60,10 @@ def test_thin_parts_add_no_mass_and_leave_its_centre():
     rig(*wheels, body)
     assert sum(obj.drawbar.body.mass for obj in (body, *wheels)) == approx(1300)
     assert (body.matrix_world @ body.drawbar.body.center_of_mass)[:] == approx((0, 0, 0.68), abs=0.01)
+
+
+def test_a_given_mass_is_the_whole_also_when_rigged_again():
+    body, wheels = car()
+    api.remove_vehicle(rig(*wheels, body))
+    rig(*wheels, body, mass=100)
+    assert sum(each.mass or 0 for each in api.to_model().bodies) == approx(100)
