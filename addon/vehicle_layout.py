@@ -19,9 +19,10 @@ from .properties import is_drawn
 from .transforms import lineage
 
 _ENDS = {
-    1: re.compile(r"front|(?<![a-z])(f[lr]|[lr]f|ft)(?![a-z])", re.IGNORECASE),
-    -1: re.compile(r"rear|back|(?<![a-z])([rb][lr]|l[rb]|bk)(?![a-z])", re.IGNORECASE),
+    1: re.compile(r"front|(?<![a-z])(f[ ._-]?[lr]|[lr][ ._-]?f|ft)(?![a-z])", re.IGNORECASE),
+    -1: re.compile(r"rear|back|(?<![a-z])([rb][ ._-]?[lr]|l[ ._-]?[rb]|bk)(?![a-z])", re.IGNORECASE),
 }
+_CAMEL_HUMP = re.compile(r"(?<=[a-z])(?=[A-Z])")
 # Blender's own models face −Y, and those from engineering +X.
 _USUAL_FRONT = (1.0, -1.0, 0.0)
 
@@ -79,10 +80,11 @@ def _heading(line: np.ndarray, chassis: bpy.types.Object, discs: dict[bpy.types.
         end * (disc.centre - middle) @ line
         for wheel, disc in discs.items()
         for end, words in _ENDS.items()
-        if words.search(wheel.name)
+        if words.search(_CAMEL_HUMP.sub(" ", wheel.name))
     )
     usual = np.array(matrices_at_start([chassis])[chassis].to_3x3().normalized() @ Vector(_USUAL_FRONT))
-    return line if (votes or usual @ line) >= 0 else -line
+    # A chassis's own X and Y may both stand across the line, as a tank's on its side do.
+    return line if (votes or round(usual @ line, 3) or _USUAL_FRONT @ line) >= 0 else -line
 
 
 def find_layout(

@@ -3,6 +3,7 @@
 import math
 
 import bpy
+import pytest
 from drawbar import api
 from pytest import approx
 from stage import add, cube, floor, select
@@ -67,3 +68,11 @@ def test_a_given_mass_is_the_whole_also_when_rigged_again():
     api.remove_vehicle(rig(*wheels, body))
     rig(*wheels, body, mass=100)
     assert sum(each.mass or 0 for each in api.to_model().bodies) == approx(100)
+
+
+@pytest.mark.parametrize("pattern", ["Wheel{}{}", "wheel_{}_{}", "wheel.{}{}"])
+def test_abbreviated_names_give_the_front(pattern):
+    body, wheels = car()
+    for obj, place in zip(wheels, ("RR", "RL", "FR", "FL"), strict=True):
+        obj.name = pattern.format(*place)
+    assert rig(*wheels, body).drawbar.vehicle.forward[:] == approx((-1, 0, 0))
