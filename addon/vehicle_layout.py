@@ -36,7 +36,7 @@ class Layout(NamedTuple):
     up: np.ndarray
 
     def bottom(self, wheel: bpy.types.Object) -> float:
-        return self.discs[wheel].centre @ self.up - self.discs[wheel].radius
+        return float(self.discs[wheel].centre @ self.up) - self.discs[wheel].radius
 
     @property
     def length(self) -> float:

@@ -76,3 +76,9 @@ def test_abbreviated_names_give_the_front(pattern):
     for obj, place in zip(wheels, ("RR", "RL", "FR", "FL"), strict=True):
         obj.name = pattern.format(*place)
     assert rig(*wheels, body).drawbar.vehicle.forward[:] == approx((-1, 0, 0))
+
+
+def test_only_road_wheels_are_sprung():
+    hull, wheels = tank()
+    rig(*wheels, hull)
+    assert [obj.drawbar.wheel.suspension.enabled for obj in wheels] == [False, True, True, False] * 2
