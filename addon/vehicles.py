@@ -22,7 +22,6 @@ from .joining import matrices_at_start
 from .playback.player import player_of
 from .properties import (
     body_settings,
-    is_drawn,
     is_tire,
     is_track,
     is_vehicle,
@@ -34,9 +33,9 @@ from .properties.vehicle import VEHICLE_TYPES
 from .properties.wheel import TIRE_MODELS, WHEEL_CONTACTS
 from .rigging import check_choice, checker_for, prepare_scene, require_kind
 from .tracks import checked_wheels, make_track, remove_track
-from .transforms import lineage
 from .units import metres_per_unit
 from .vehicle_layout import Layout, find_layout
+from .vehicle_stance import stand_on_ground
 from .wheels import (
     ContactName,
     TireModel,
@@ -153,31 +152,6 @@ def _model_of(item: Any) -> str:
     return TrackWheelModel.from_name(item.object.name) if item.model == "AUTO" else item.model
 
 
-def _stand_on_ground(parts: list[bpy.types.Object], layout: Layout, thickness: float) -> None:
-    """Wheels are modelled on the ground, where a track that went round them would start inside it."""
-    scene, depsgraph, lift = bpy.context.scene, bpy.context.evaluated_depsgraph_get(), 0.0
-    up = Vector(layout.up.tolist())
-    grounds = [
-        obj
-        for obj in scene.objects
-        if obj.type == "MESH" and not is_drawn(obj) and obj.visible_get() and not set(parts) & set(lineage(obj))
-    ]
-    for ground in grounds:
-        evaluated = ground.evaluated_get(depsgraph)
-        to_ground = evaluated.matrix_world.inverted_safe()
-        for disc in layout.discs.values() if evaluated.data.polygons else ():  # type: ignore[union-attr]
-            is_hit, place, *_ = evaluated.ray_cast(to_ground @ Vector(disc.centre.tolist()), to_ground.to_3x3() @ -up)
-            if is_hit:
-                lift = max(
-                    lift,
-                    disc.radius + thickness - (evaluated.matrix_world @ place - Vector(disc.centre.tolist())).length,
-                )
-    for obj in parts if lift > 1e-3 * thickness else ():
-        if not set(parts) & set(lineage(obj.parent)):
-            space = obj.matrix_world.to_3x3() @ obj.matrix_basis.to_3x3().inverted_safe()
-            obj.location += space.inverted_safe() @ (lift * up)
-
-
 def _add_tracks(
     chassis: bpy.types.Object, sides: dict[str, list[bpy.types.Object]], layout: Layout, mass: float
 ) -> None:
@@ -186,7 +160,7 @@ def _add_tracks(
     for item in (*left.wheels, *right.wheels):
         is_low = layout.bottom(item.object) < lowest + _RAISED * layout.discs[item.object].radius
         add_wheel(item.object, chassis, suspension=is_low and _model_of(item) == "ROLLER")
-    _stand_on_ground([chassis, *layout.discs], layout, max(left.thickness, right.thickness))
+    stand_on_ground([chassis, *layout.discs], layout, max(left.thickness, right.thickness))
 
 
 def _set_controls(chassis: bpy.types.Object, layout: Layout, kind: str, path: bpy.types.Object | None) -> Any:

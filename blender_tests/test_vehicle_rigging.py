@@ -3,10 +3,11 @@
 import math
 
 import bpy
+import numpy as np
 import pytest
 from drawbar import api
 from pytest import approx
-from stage import add, cube, floor, select
+from stage import add, cube, floor, position_at, select
 
 ON_RIM = (math.pi / 2, 0, 0)
 
@@ -82,3 +83,14 @@ def test_only_road_wheels_are_sprung():
     hull, wheels = tank()
     rig(*wheels, hull)
     assert [obj.drawbar.wheel.suspension.enabled for obj in wheels] == [False, True, True, False] * 2
+
+
+def test_tracks_raise_keyed_parts_too_and_only_off_the_ground():
+    hull, wheels = tank()
+    cube("Axle", (1, 0, 0.3), scale=(0.05, 3, 0.05))
+    for obj in (hull, wheels[1]):
+        obj.keyframe_insert("location", frame=1)
+    rig(*wheels, hull)
+    bpy.context.scene.frame_set(2)
+    heights = [position_at(obj, 1)[2] for obj in (hull, *wheels[1:3])]
+    assert heights == approx(np.add((1, 0.35, 0.35), bpy.data.objects["Left Track"].drawbar.track.thickness), abs=1e-4)

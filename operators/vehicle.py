@@ -33,12 +33,12 @@ class DRAWBAR_OT_vehicle_add(_OnSelection):
         chassis, selected, path = vehicle_layout.split_selection(context)
         if chassis is None:
             raise solver.ModelError([solver.Problem("Vehicle", "no chassis is selected. Select it and its wheels.")])
-        forward, height = vehicle_layout.guessed_forward(chassis, selected), chassis.location.copy()
+        forward, height = vehicle_layout.guessed_forward(chassis, selected), chassis.matrix_basis.copy()
         options = {"mass": self.mass or None, "path": path, "contact": self.contact, "tire_model": self.tire_model}
         vehicles.add_vehicle(
             chassis, selected, self.type, forward=(-forward if self.flip else forward).tolist(), **options
         )
-        if chassis.location != height:
+        if chassis.matrix_basis != height:
             self.report({"INFO"}, "The vehicle was raised to stand on its tracks")
         select_only(context, chassis)
 
