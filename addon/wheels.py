@@ -11,6 +11,7 @@ from .parts import GEOMETRY_TYPES, parts_by_body
 from .properties import body_settings, is_body, is_drawn, is_tire, is_wheel, object_settings
 from .properties.wheel import TIRE_MODELS, WHEEL_CONTACTS
 from .rigging import add_body, add_shape, check_choice, checker_for, prepare_scene
+from .transforms import lineage
 
 ContactName = Literal["SHAPES", "RAY"]
 TireModel = Literal["ONE_BODY", "TWO_BODY"]
@@ -25,6 +26,12 @@ def checker_for_parts(obj: bpy.types.Object, *others: bpy.types.Object) -> Check
     for part in (obj, *others):
         check.require(not is_drawn(part), f"{part.name} is a wire, a cable or a track, so it cannot be a body.")
     return check
+
+
+def without_parts(objects: list[bpy.types.Object]) -> list[bpy.types.Object]:
+    """Leaves out what is parented to one of the others and is no body, as a wheel's hub cap is."""
+    among = {obj for obj in objects if obj.type in GEOMETRY_TYPES}
+    return [obj for obj in objects if is_body(obj) or among.isdisjoint(lineage(obj.parent))]
 
 
 def ensure_body(obj: bpy.types.Object, shape: Any, motion: Any = "DYNAMIC") -> bool:
@@ -54,6 +61,8 @@ def add_wheel(
     check_choice(check, "the contact", contact, WHEEL_CONTACTS)
     check.raise_if_failed()
     ensure_wheel_body(obj)
+    if chassis.type not in GEOMETRY_TYPES:  # a shape for each part would stay on those that become wheels later
+        ensure_body(chassis, "CONVEX_HULL", "AUTO")
     add_body(chassis)
     wheel = object_settings(obj).wheel
     wheel.enabled, wheel.chassis, wheel.contact, wheel.suspension.enabled = True, chassis, contact, suspension

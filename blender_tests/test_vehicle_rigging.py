@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 from drawbar import api
 from pytest import approx
-from stage import add, cube, floor, position_at, select
+from stage import add, cube, empty, floor, position_at, select
 
 ON_RIM = (math.pi / 2, 0, 0)
 
@@ -94,3 +94,21 @@ def test_tracks_raise_keyed_parts_too_and_only_off_the_ground():
     bpy.context.scene.frame_set(2)
     heights = [position_at(obj, 1)[2] for obj in (hull, *wheels[1:3])]
     assert heights == approx(np.add((1, 0.35, 0.35), bpy.data.objects["Left Track"].drawbar.track.thickness), abs=1e-4)
+
+
+@pytest.mark.parametrize("operator", ["wheel_add", "tire_add", "track_add"])
+def test_a_selected_hub_cap_stays_a_part_of_its_wheel(operator):
+    body, wheels = car()
+    (cap,) = attach(wheels[0], wheel("Cap", (1.3, 1, 0.35), 0.1, 0.05))
+    select(cap, *wheels[::2], *[body] * (operator == "wheel_add"))
+    getattr(bpy.ops.drawbar, operator)()
+    assert wheels[0].drawbar.body.enabled and not cap.drawbar.body.enabled
+
+
+def test_an_empty_as_chassis_keeps_no_shapes_of_its_wheels():
+    body, wheels = car()
+    root = empty("Root")
+    select(*attach(root, body, *wheels)[1:], root)
+    bpy.ops.drawbar.wheel_add()
+    (shape,) = next(each for each in api.to_model().bodies if each.name == "Root").shapes
+    assert np.ptp(shape.points, axis=0) == approx((4, 1.6, 0.8))

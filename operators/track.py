@@ -3,13 +3,15 @@
 import bpy
 from bpy.props import IntProperty
 
-from ..addon.deferred import tracks
+from ..addon.deferred import tracks, wheels
 from ..addon.properties import is_drawn, is_track, track_settings
 from .base import DrawbarOperator, select_only
 
 
 def _selected_wheels(context: bpy.types.Context) -> list[bpy.types.Object]:
-    return [obj for obj in context.selected_objects if not is_drawn(obj) and obj.type not in {"CAMERA", "LIGHT"}]
+    return wheels.without_parts(
+        [obj for obj in context.selected_objects if not is_drawn(obj) and obj.type not in {"CAMERA", "LIGHT"}]
+    )
 
 
 class DRAWBAR_OT_track_add(DrawbarOperator):

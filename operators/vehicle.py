@@ -68,7 +68,9 @@ class DRAWBAR_OT_wheel_add(_OnSelection):
 
     def run(self, context: bpy.types.Context) -> None:
         chassis = context.object or context.selected_objects[0]
-        selected = [obj for obj in context.selected_objects if obj != chassis and not is_drawn(obj)]
+        selected = wheels.without_parts(
+            [obj for obj in context.selected_objects if obj != chassis and not is_drawn(obj)]
+        )
         if not selected:
             chassis, selected = chassis.parent, [chassis]
         if chassis is None:
@@ -105,9 +107,8 @@ class DRAWBAR_OT_tire_add(DrawbarOperator):
         return any(not is_drawn(obj) for obj in context.selected_objects)
 
     def run(self, context: bpy.types.Context) -> None:
-        for obj in context.selected_objects:
-            if not is_drawn(obj):
-                wheels.add_tire(obj, self.model)
+        for obj in wheels.without_parts([obj for obj in context.selected_objects if not is_drawn(obj)]):
+            wheels.add_tire(obj, self.model)
 
 
 class DRAWBAR_OT_tire_remove(DrawbarOperator):
