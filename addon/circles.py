@@ -43,11 +43,15 @@ def triangles_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> np.nda
 
 
 def disc_of(obj: bpy.types.Object, others: set[bpy.types.Object]) -> Disc | None:
-    """In the world, or None if it is not round."""
+    """In the world, or None if it is not round. A ball's axis is zero."""
     start, points = np.array(matrices_at_start([obj])[obj].to_3x3().normalized()), points_of(obj, others)
     if len(points) < 4 or not np.isfinite(points).all() or abs(np.linalg.det(start)) < 0.5:
         return None
     frame = np.linalg.qr(start)[0]
     disc = fit_disc(points @ frame)
     is_round = disc.roundness >= LEAST_ROUNDNESS and disc.width > 0
-    return disc._replace(centre=frame @ disc.centre, axis=frame @ disc.axis) if is_round else None
+    centre = frame @ disc.centre
+    is_ball = disc.width > 2 * LEAST_ROUNDNESS * disc.radius and (
+        LEAST_ROUNDNESS * np.linalg.norm(points - centre, axis=1).max() < disc.radius
+    )
+    return disc._replace(centre=centre, axis=np.zeros(3) if is_ball else frame @ disc.axis) if is_round else None

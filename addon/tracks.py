@@ -34,7 +34,8 @@ def _fitting_sizes(wheels: list[bpy.types.Object]) -> dict[str, Any]:
     if not discs:
         return {}
     centres, radii = np.array([disc.centre for disc in discs]), np.array([disc.radius for disc in discs])
-    outline, _, wraps = hull_of(centres @ np.linalg.svd(discs[0].axis[None])[2][1:].T, radii)
+    axle = next((disc.axis for disc in discs if disc.axis.any()), np.array([0.0, 1.0, 0.0]))
+    outline, _, wraps = hull_of(centres @ np.linalg.svd(axle[None])[2][1:].T, radii)
     radius = radii[wraps[:, 2] >= min(_WRAPPED, wraps[:, 2].max())].min()
     count = (perimeter(outline) + math.pi * _THICKNESS * radius) / (_PITCH * radius)
     return {

@@ -39,6 +39,12 @@ class Layout(NamedTuple):
         return float(self.discs[wheel].centre @ self.up) - self.discs[wheel].radius
 
     @property
+    def casters(self) -> list[bpy.types.Object]:
+        """Balls among wheels that are not."""
+        balls = [wheel for wheel, disc in self.discs.items() if not disc.axis.any()]
+        return balls if len(balls) < len(self.discs) else []
+
+    @property
     def length(self) -> float:
         centres = np.array([disc.centre @ self.forward for disc in self.discs.values()])
         return float(np.ptp(centres)) + 2 * max(disc.radius for disc in self.discs.values())
@@ -87,6 +93,17 @@ def _heading(line: np.ndarray, chassis: bpy.types.Object, discs: dict[bpy.types.
     return line if (votes or round(usual @ line, 3) or _USUAL_FRONT @ line) >= 0 else -line
 
 
+def _common_axle(discs: list[Disc], forward: Sequence[float] | None) -> np.ndarray:
+    axles = np.array([disc.axis for disc in discs])
+    if axles.any():
+        return np.linalg.eigh(axles.T @ axles)[1][:, 2]
+    # Balls tell it only by how they stand: a pair side by side, or more in a pattern that is longer than wide.
+    places = np.array([disc.centre[:2] for disc in discs])
+    along = np.linalg.svd(places - places.mean(0))[2][int(len(discs) == 2)]
+    x, y = along if forward is None or not any(forward[:2]) else forward[:2]
+    return unit((-y, x, 0.0))
+
+
 def find_layout(
     check: Checker, chassis: bpy.types.Object, wheels: list[bpy.types.Object], forward: Sequence[float] | None
 ) -> Layout:
@@ -96,11 +113,10 @@ def find_layout(
         check.require(disc, f"{wheel.name} is not round. Leave it out, or parent it to the chassis.")
     check.raise_if_failed()
     discs = {wheel: disc for wheel, disc in found.items() if disc}
-    axles = np.array([disc.axis for disc in discs.values()])
-    axle = np.linalg.eigh(axles.T @ axles)[1][:, 2]
+    axle = _common_axle(list(discs.values()), forward)
     for wheel, disc in discs.items():
         check.require(
-            abs(disc.axis @ axle) > 0.9,
+            abs(disc.axis @ axle) > 0.9 or not disc.axis.any(),
             f"the axle of {wheel.name} is not parallel to the others. Turn it, or leave it out.",
         )
     check.require(abs(axle[2]) < 0.8, "its wheels lie flat. Stand them on their rims.")

@@ -18,14 +18,16 @@ from ..solver.tire.model import TIRE_MODES
 from ..solver.track.routing import hull_of, perimeter
 from ..solver.wheel.outline import check_direction
 from .circles import triangles_of
-from .joining import matrices_at_start
+from .joining import add_joint, matrices_at_start
 from .playback.player import player_of
 from .properties import (
     body_settings,
+    is_joint,
     is_tire,
     is_track,
     is_vehicle,
     is_wheel,
+    joint_settings,
     object_settings,
     track_settings,
 )
@@ -163,14 +165,27 @@ def _add_tracks(
     stand_on_ground([chassis, *layout.discs], layout, max(left.thickness, right.thickness))
 
 
+def _add_tires(chassis: bpy.types.Object, layout: Layout, mass: float, contact: ContactName, model: TireModel) -> None:
+    """Casters have no springs, so the wheels beside them get none either."""
+    scene, casters = bpy.context.scene, layout.casters
+    jointed = {joint_settings(obj).body for obj in scene.objects if is_joint(obj)}
+    for wheel, disc in layout.discs.items():
+        if wheel not in casters:
+            add_wheel(wheel, chassis, suspension=not casters, contact=contact)
+            load = mass * REFERENCE_GRAVITY / len(layout.discs)
+            _scale_tire(add_tire(wheel, model), load, disc.radius * metres_per_unit(scene))
+        elif wheel not in jointed:
+            add_joint("BALL", wheel, chassis, location=disc.centre.tolist())
+
+
 def _set_controls(chassis: bpy.types.Object, layout: Layout, kind: str, path: bpy.types.Object | None) -> Any:
     vehicle, metres = object_settings(chassis).vehicle, metres_per_unit(bpy.context.scene)
     to_chassis = matrices_at_start([chassis])[chassis].to_3x3().normalized().inverted_safe()
     vehicle.forward, vehicle.up = (
         (to_chassis @ Vector(each.tolist())).to_tuple(6) for each in (layout.forward, layout.up)
     )
-    ahead = [disc.centre @ layout.forward for disc in layout.discs.values()]
-    has_one_axle = np.ptp(ahead) < min(disc.radius for disc in layout.discs.values())
+    discs = [disc for wheel, disc in layout.discs.items() if wheel not in layout.casters]
+    has_one_axle = np.ptp([disc.centre @ layout.forward for disc in discs]) < min(disc.radius for disc in discs)
     vehicle.steering_type = "SKID" if kind == "TRACKED" or has_one_axle else "ACKERMANN"
     vehicle.top_speed = float(f"{_TOP_SPEEDS[kind] * layout.length * metres:.1g}") / metres
     vehicle.acceleration, vehicle.driver.speed = (
@@ -226,7 +241,7 @@ def add_vehicle(
     for part in (chassis, *wheels):
         body_settings(part).motion = "DYNAMIC"
     weighed = newcomers if mass is None else wheels
-    mass, metres = _weigh(chassis, layout, kind, mass, is_new), metres_per_unit(bpy.context.scene)
+    mass = _weigh(chassis, layout, kind, mass, is_new)
     areas = sum(disc.radius**2 for disc in layout.discs.values())
     for wheel in weighed:
         body_settings(wheel).use_mass, body_settings(wheel).mass = (
@@ -236,11 +251,8 @@ def add_vehicle(
     vehicle = _set_controls(chassis, layout, kind, path)
     if sides:
         _add_tracks(chassis, sides, layout, mass)
-    for wheel in () if sides else wheels:
-        add_wheel(wheel, chassis, contact=contact)
-        _scale_tire(
-            add_tire(wheel, tire_model), mass * REFERENCE_GRAVITY / len(wheels), layout.discs[wheel].radius * metres
-        )
+    else:
+        _add_tires(chassis, layout, mass, contact, tire_model)
     prepare_scene(chassis)
     player_of(bpy.context.scene).sync()  # which draws the tracks
     return vehicle

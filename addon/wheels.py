@@ -7,6 +7,7 @@ from typing import Any, Literal
 import bpy
 
 from ..solver.problems import Checker
+from .circles import disc_of
 from .parts import GEOMETRY_TYPES, parts_by_body
 from .properties import body_settings, is_body, is_drawn, is_tire, is_wheel, object_settings
 from .properties.wheel import TIRE_MODELS, WHEEL_CONTACTS
@@ -46,7 +47,8 @@ def ensure_body(obj: bpy.types.Object, shape: Any, motion: Any = "DYNAMIC") -> b
 
 def ensure_wheel_body(obj: bpy.types.Object, motion: Any = "DYNAMIC") -> bool:
     """A true cylinder rolls smoothly, where the mesh's own facets would not."""
-    if is_new := ensure_body(obj, "CYLINDER", motion):
+    disc = None if is_body(obj) else disc_of(obj, set())
+    if is_new := ensure_body(obj, "SPHERE" if disc and not disc.axis.any() else "CYLINDER", motion):
         for shape in body_settings(obj).shapes:
             shape.friction = GRIP
     return is_new

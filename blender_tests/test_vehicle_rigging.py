@@ -6,6 +6,7 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
+from mathutils import Matrix
 from pytest import approx
 from stage import add, cube, empty, floor, position_at, select
 
@@ -112,3 +113,28 @@ def test_an_empty_as_chassis_keeps_no_shapes_of_its_wheels():
     bpy.ops.drawbar.wheel_add()
     (shape,) = next(each for each in api.to_model().bodies if each.name == "Root").shapes
     assert np.ptp(shape.points, axis=0) == approx((4, 1.6, 0.8))
+
+
+def ball(name, location, radius=0.35):
+    return add("uv_sphere", name, radius=radius, location=location)
+
+
+def test_balls_roll_the_way_that_the_car_stands():
+    body, wheels = car(ball)
+    bpy.context.view_layer.update()
+    for obj in (body, *wheels):
+        obj.matrix_world = Matrix.Rotation(-math.pi / 2, 4, "Z") @ obj.matrix_world
+    assert driven(rig(*wheels, body)).speed == approx(1, rel=0.02)
+    assert position_at(body, 25)[:2] == approx((0, -0.83), abs=0.03)
+
+
+def test_a_ball_beside_one_axle_is_a_caster():
+    floor()
+    robot = add("cylinder", "Robot", radius=0.17, depth=0.08, location=(0, 0, 0.08))
+    wheels = [wheel("Wheel", (0.05, y, 0.05), 0.05, 0.02) for y in (0.15, -0.15)]
+    caster = ball("Ball", (-0.12, 0, 0.02), 0.02)
+    api.remove_vehicle(rig(caster, *wheels, robot, mass=5))
+    vehicle = rig(caster, *wheels, robot).drawbar.vehicle
+    assert mounted() == set(wheels) and len(api.to_model().joints) == 1
+    vehicle.steering = 0.5
+    assert api.vehicle_reading(robot, 25).turn_rate == approx(0.5 * vehicle.max_turn_rate, rel=0.05)

@@ -7,7 +7,6 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Vector
 
 from ...solver import Body, Motion, Suspension, Tire, Wheel, WheelContact
 from ...solver.problems import Checker
@@ -31,6 +30,14 @@ def along_axes_of(start: Start, obj: bpy.types.Object, direction: Sequence[float
     return tuple(np.array(x + y + z))
 
 
+def _left_of(rig: Rig, start: Start, chassis: bpy.types.Object | None) -> tuple[float, float, float] | None:
+    if chassis not in rig.bodies or not is_vehicle(chassis):
+        return None
+    vehicle = object_settings(chassis).vehicle
+    left = np.cross(along_axes_of(start, chassis, vehicle.up), along_axes_of(start, chassis, vehicle.forward))
+    return tuple(left) if left.any() else None
+
+
 def circle_fields(rig: Rig, start: Start, obj: bpy.types.Object) -> dict[str, Any]:
     """All are filled in, unless the body has errors or no round shape."""
     body, matrix, circle = rig.bodies[obj], start.matrices[obj], object_settings(obj).circle
@@ -43,6 +50,8 @@ def circle_fields(rig: Rig, start: Start, obj: bpy.types.Object) -> dict[str, An
         part.axle = tuple(np.array(axes(matrix)["XYZ".index(circle.axle)]))
     body._check(check)
     if not check.problems and part._check_circle(check, {body}):
+        if part.axle is None and not part._largest_disc().axis.any():  # a ball rolls whichever way its vehicle goes
+            part.axle = _left_of(rig, start, object_settings(obj).wheel.chassis)
         centre, axle, part.radius = part._circle()
         part.position, part.axle = tuple(centre), tuple(axle)
     return vars(part)
@@ -65,10 +74,9 @@ def _add_wheel(rig: Rig, start: Start, obj: bpy.types.Object) -> None:
         rig.fail(obj, "its chassis is not set, was deleted or is no body. Choose one, or remove the wheel joint.")
         return
     fields, up = circle_fields(rig, start, obj), (0.0, 0.0, 1.0)
-    if is_vehicle(chassis):
-        vehicle = object_settings(chassis).vehicle
-        up, forward = along_axes_of(start, chassis, vehicle.up), along_axes_of(start, chassis, vehicle.forward)
-        if fields["axle"] and Vector(up).cross(forward).dot(fields["axle"]) < 0:  # type: ignore[union-attr]
+    if left := _left_of(rig, start, chassis):
+        up = along_axes_of(start, chassis, object_settings(chassis).vehicle.up)
+        if fields["axle"] and np.dot(left, fields["axle"]) < 0:
             fields["axle"] = tuple(np.negative(fields["axle"]))
     wheel: Wheel = Wheel(
         name=obj.name,
