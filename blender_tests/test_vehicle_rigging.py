@@ -124,7 +124,8 @@ def test_balls_roll_the_way_that_the_car_stands():
     bpy.context.view_layer.update()
     for obj in (body, *wheels):
         obj.matrix_world = Matrix.Rotation(-math.pi / 2, 4, "Z") @ obj.matrix_world
-    assert driven(rig(*wheels, body)).speed == approx(1, rel=0.02)
+    driven(rig(*wheels, body))
+    assert api.vehicle_reading(body, 60).speed == approx(1, rel=0.002)
     assert position_at(body, 25)[:2] == approx((0, -0.83), abs=0.03)
 
 
@@ -137,4 +138,6 @@ def test_a_ball_beside_one_axle_is_a_caster():
     vehicle = rig(caster, *wheels, robot).drawbar.vehicle
     assert mounted() == set(wheels) and len(api.to_model().joints) == 1
     vehicle.steering = 0.5
-    assert api.vehicle_reading(robot, 25).turn_rate == approx(0.5 * vehicle.max_turn_rate, rel=0.05)
+    # Some line of each wheel's width rolls without slip.
+    ratio = api.vehicle_reading(robot, 25).turn_rate / (0.5 * vehicle.max_turn_rate)
+    assert 0.15 / 0.161 < ratio < 0.15 / 0.139

@@ -280,4 +280,5 @@ def test_a_thin_plate_that_barely_touches_a_rough_mesh_is_not_taken_to_be_inside
     plate.is_particle, plate.lock_translation = True, (True, True, False)
     simulation = run(0, Body(motion=Motion.STATIC, shapes=[rough]), plate)
     gaps = record(simulation, 0.6, lambda: min((each.gaps.min() for each in simulation.contacts()), default=1))
-    assert gaps.min() > -1e-3
+    # It lands at 14 mm a step. Taken to be inside, it would overlap by half its thickness.
+    assert gaps.min() > -5e-3 and gaps[-1] > -2e-4

@@ -48,7 +48,8 @@ class TrackProperties:
     least `min_friction_tension`. Teeth hold the pins in the share `engagement` of a wheel's wrap.
 
     With `merge_shoes`, runs of up to `shoes_per_segment` move as one body while their hinges are within
-    `merge_angle` of straight, and with `reduce_contacts` they stand on their corners only.
+    `merge_angle` of straight, and with `reduce_contacts` they stand on their corners only. Shoes that
+    are seated on a sprocket or an idler move as one body with it.
     """
 
     stretch_compliance: float | None = None
