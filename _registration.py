@@ -1,4 +1,4 @@
-"""Tells Blender about the add-on's classes, menus and handlers."""
+"""Tells Blender about the add-on's classes, menus, overlays and handlers."""
 
 import atexit
 from typing import Any
@@ -11,6 +11,7 @@ from .addon.playback import handlers
 from .addon.properties.fields import pointer
 
 _CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+_overlays: list[Any] = []
 
 
 def register() -> None:
@@ -22,6 +23,8 @@ def register() -> None:
         owner.drawbar = pointer("Drawbar", "Drawbar's settings", type=settings)
     for menu, draw in panels.MENU_ENTRIES:
         menu.append(draw)
+    for draw, stage in panels.OVERLAYS:
+        _overlays.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
     handlers.register()
     # The bpy module hangs at exit while an add-on is still registered.
     atexit.register(unregister)
@@ -32,6 +35,8 @@ def unregister() -> None:
         return
     atexit.unregister(unregister)
     handlers.unregister()
+    while _overlays:
+        bpy.types.SpaceView3D.draw_handler_remove(_overlays.pop(), "WINDOW")
     for menu, draw in panels.MENU_ENTRIES:
         menu.remove(draw)
     for owner, _ in properties.OWNERS:

@@ -15,6 +15,8 @@ from .addon.readings import (
     contact_force,
     joint_reading,
     overlaps,
+    shovel_reading,
+    terrain_reading,
     track_reading,
     vehicle_reading,
     wheel_reading,
@@ -23,6 +25,9 @@ from .addon.readings import (
 from .addon.rigging import add_body, add_shape, remove_body, remove_shape
 from .addon.routing import add_route_node, move_route_node, place_route_node, remove_route_node, set_route_node_parent
 from .addon.scenes import bake, bake_state, check, clear_bake, to_model
+from .addon.shovels import add_shovel, fix_shovel_directions, guess_shovel_edges, remove_shovel
+from .addon.terrain_readings import ShovelReading, TerrainReading
+from .addon.terrains import add_terrain, load_soil, remove_terrain, save_soil, set_soil
 from .addon.tracks import add_track, add_track_wheel, remove_track, remove_track_wheel
 from .addon.vehicle_readings import TrackReading, VehicleReading, WheelReading
 from .addon.vehicles import add_vehicle, remove_vehicle
@@ -37,7 +42,9 @@ __all__ = [
     "ModelError",
     "Problem",
     "RouteProblem",
+    "ShovelReading",
     "SimulationError",
+    "TerrainReading",
     "TrackReading",
     "VehicleReading",
     "WheelReading",
@@ -52,6 +59,8 @@ __all__ = [
     "add_material",
     "add_route_node",
     "add_shape",
+    "add_shovel",
+    "add_terrain",
     "add_tire",
     "add_to_group",
     "add_track",
@@ -67,8 +76,11 @@ __all__ = [
     "contact_force",
     "disable_collisions",
     "example_names",
+    "fix_shovel_directions",
     "generate_shape",
+    "guess_shovel_edges",
     "joint_reading",
+    "load_soil",
     "move_route_node",
     "overlaps",
     "place_route_node",
@@ -79,16 +91,22 @@ __all__ = [
     "remove_line",
     "remove_route_node",
     "remove_shape",
+    "remove_shovel",
+    "remove_terrain",
     "remove_tire",
     "remove_track",
     "remove_track_wheel",
     "remove_vehicle",
     "remove_wheel",
     "reset_shape",
+    "save_soil",
     "separate_frames",
     "set_collisions",
     "set_route_node_parent",
+    "set_soil",
     "set_wire_preset",
+    "shovel_reading",
+    "terrain_reading",
     "to_model",
     "track_reading",
     "vehicle_reading",

@@ -20,7 +20,9 @@ __all__ = [
     "routing",
     "sampling",
     "scenes",
+    "shovels",
     "solver",
+    "terrains",
     "tracks",
     "vehicle_layout",
     "vehicles",
@@ -53,6 +55,8 @@ if TYPE_CHECKING:
         routing,
         sampling,
         scenes,
+        shovels,
+        terrains,
         tracks,
         vehicle_layout,
         vehicles,
@@ -69,4 +73,5 @@ else:
     collision_meshes, found_routes, readings = map(_Deferred, (".collision_meshes", ".found_routes", ".readings"))
     actuators, joining, lines, routing = map(_Deferred, (".actuators", ".joining", ".lines", ".routing"))
     tracks, vehicle_layout, vehicles, wheels = map(_Deferred, (".tracks", ".vehicle_layout", ".vehicles", ".wheels"))
+    shovels, terrains = map(_Deferred, (".shovels", ".terrains"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

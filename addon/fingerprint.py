@@ -42,6 +42,7 @@ from .properties import (
     is_drawn,
     is_joint,
     is_line,
+    is_terrain,
     is_track,
     is_wire,
     joint_settings,
@@ -50,6 +51,7 @@ from .properties import (
     object_settings,
     rig_objects,
     scene_settings,
+    terrain_settings,
     track_settings,
 )
 from .renderers.table import holds_own_geometry
@@ -321,7 +323,7 @@ class _Hasher:
     def _add_object(self, obj: bpy.types.Object) -> None:
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
-        # A line's or a track's mesh and modifiers only draw it.
+        # The mesh and the modifiers of a line, a track or a terrain only draw it.
         modifiers = () if is_drawn(obj) else obj.modifiers
         self.refer_to(None if is_drawn(obj) else obj.data)
         self.refer_to(obj.parent)
@@ -349,6 +351,9 @@ class _Hasher:
             self._add_members(object_settings(obj), BODY_ROLES)
         if is_track(obj):
             self.add_settings(track_settings(obj))
+            self.values += (holds_own_geometry(obj),)
+        if is_terrain(obj):
+            self.add_settings(terrain_settings(obj))
             self.values += (holds_own_geometry(obj),)
         if is_joint(obj):
             self.add_settings(joint_settings(obj))

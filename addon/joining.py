@@ -81,7 +81,7 @@ def add_joint(
     newcomers = [side for side in (body, base) if side and not is_body(side)]
     check.require(
         not any(map(is_drawn, newcomers)),
-        "it cannot hold a wire, a cable or a track. Use their nodes or wheels instead.",
+        "it cannot hold a wire, a cable or a track, or a terrain. Use their nodes or wheels, or the world, instead.",
     )
     check.problems += [problem for side in newcomers for problem in checker_for(side).problems]
     check.raise_if_failed()

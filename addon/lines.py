@@ -134,7 +134,7 @@ def remove_line(obj: bpy.types.Object) -> None:
 
 
 def remove_drawing(obj: bpy.types.Object) -> None:
-    """Of an object that is no longer a line or a track, and the object with it if that is all that it was for."""
+    """Of an object that is no longer drawn by Drawbar, and the object with it if that is all that it was for."""
     if holds_own_geometry(obj) or obj.children:
         remove_modifier(obj)
         if not is_body(obj):

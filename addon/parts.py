@@ -6,7 +6,7 @@ from collections.abc import Iterable
 
 import bpy
 
-from .properties import body_settings, has_settings, is_body, is_drawn, object_settings
+from .properties import body_settings, has_settings, is_body, is_drawn, is_shovel, object_settings
 from .transforms import lineage
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
@@ -17,6 +17,12 @@ def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
     if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_drawn(obj):
         return None
     return next(filter(is_body, lineage(obj.parent)), None)
+
+
+def shovel_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
+    """The shovel that the object is, or is a part of."""
+    body = obj and (owner_of(obj) or obj)
+    return body if body and is_shovel(body) else None
 
 
 def parts_by_body(objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object, list[bpy.types.Object]]:

@@ -13,7 +13,9 @@ from ..solver import ModelError, Problem
 from ..solver.problems import Checker
 from .line_readings import CableReading, WireReading
 from .playback.player import Player, player_of
-from .properties import is_body, is_cable, is_joint, is_track, is_vehicle, is_wheel, is_wire
+from .playback.terrain_history import Moment
+from .properties import is_body, is_cable, is_joint, is_shovel, is_terrain, is_track, is_vehicle, is_wheel, is_wire
+from .terrain_readings import ShovelReading, TerrainReading
 from .timeline import time_stretch
 from .vehicle_readings import TrackReading, VehicleReading, WheelReading
 
@@ -25,6 +27,8 @@ _ROLES = {
     "tracks": is_track,
     "wheels": is_wheel,
     "vehicles": is_vehicle,
+    "terrains": is_terrain,
+    "shovels": is_shovel,
 }
 
 
@@ -67,9 +71,15 @@ def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list
 
 
 def cached_reading(gauge: str, player: Player, obj: bpy.types.Object, frame: float) -> Any:
-    """Of the lines, which include the tracks, the wheels or the vehicles."""
+    """Of the lines, which include the tracks, the wheels, the vehicles or the shovels."""
     readings = player.cache.gauge(gauge, frame) if player.cache else None
     return readings and readings.get(obj)
+
+
+def cached_terrain_moment(player: Player, obj: bpy.types.Object, frame: float) -> Moment | None:
+    history = player.cache.terrains.histories.get(obj) if player.cache else None
+    index = round(player.rig.timeline.scene_frames_to(frame)) if history else 0
+    return history.moments[index] if history and index < len(history.moments) else None
 
 
 def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[Player, bpy.types.Object, float]:
@@ -84,7 +94,9 @@ def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[
         raise ModelError(rig.errors)
     if rig is None or obj not in rig.objects or not _ROLES[role](obj):
         raise ModelError([Problem(obj.name, f"it is not one of the {role} of {scene.name}.")])
-    moment = round((scene.frame_current if frame is None else frame) * time_stretch(scene))
+    frame = scene.frame_current if frame is None else frame
+    # Terrains are recorded on the scene's frames, and all else on the animation's.
+    moment = round(frame) * time_stretch(scene) if role == "terrains" else round(frame * time_stretch(scene))
     cache = player.ensure_cache()
     cache.advance_to(moment)
     if cache.has_failed_by(moment):
@@ -134,3 +146,17 @@ def wheel_reading(wheel: bpy.types.Object, frame: int | None = None) -> WheelRea
 def vehicle_reading(vehicle: bpy.types.Object, frame: int | None = None) -> VehicleReading:
     """Simulates as far as need be."""
     return deepcopy(cached_reading("vehicles", *_simulated_to(vehicle, frame, "vehicles")))
+
+
+def terrain_reading(terrain: bpy.types.Object, frame: int | None = None) -> TerrainReading:
+    """Simulates as far as need be."""
+    player, _, moment = _simulated_to(terrain, frame, "terrains")
+    return player.cache.terrains.histories[terrain].reading(round(player.rig.timeline.scene_frames_to(moment)))
+
+
+def shovel_reading(shovel: bpy.types.Object, frame: int | None = None) -> ShovelReading:
+    """Simulates as far as need be."""
+    reading = cached_reading("shovels", *_simulated_to(shovel, frame, "shovels"))
+    if not reading:
+        raise ModelError([Problem(shovel.name, "there is no terrain for its shovel to dig. Add one.")])
+    return deepcopy(reading)

@@ -124,7 +124,7 @@ def add_body(
     without geometry gets a shape for each part parented to it. `shape=None` adds none. `mass` is in kg.
     """
     check = checker_for(obj)
-    check.require(not is_drawn(obj), "a wire, a cable or a track cannot also be a body.")
+    check.require(not is_drawn(obj), "a wire, a cable, a track or a terrain cannot also be a body.")
     check_choice(check, "motion", motion, MOTIONS, "AUTO")
     check_choice(check, "the shape type", shape or "AUTO", SHAPE_TYPES)
     if mass is not None:

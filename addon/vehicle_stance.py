@@ -6,7 +6,8 @@ import bpy
 from mathutils import Matrix, Vector
 
 from .animation import is_animated
-from .properties import is_drawn
+from .playback.player import player_of
+from .properties import is_drawn, is_terrain
 from .transforms import lineage
 from .vehicle_layout import Layout
 
@@ -21,12 +22,18 @@ def _space_of(obj: bpy.types.Object) -> Matrix:
 
 def stand_on_ground(parts: list[bpy.types.Object], layout: Layout, thickness: float) -> None:
     """Wheels are modelled on the ground, where a track that went round them would start inside it."""
-    scene, depsgraph, lift = bpy.context.scene, bpy.context.evaluated_depsgraph_get(), 0.0
+    scene, lift = bpy.context.scene, 0.0
+    if any(map(is_terrain, scene.objects)):
+        player_of(scene).sync()  # which draws them where they are now
+    depsgraph = bpy.context.evaluated_depsgraph_get()
     up = Vector(layout.up.tolist())
     grounds = [
         obj
         for obj in scene.objects
-        if obj.type == "MESH" and not is_drawn(obj) and obj.visible_get() and not set(parts) & set(lineage(obj))
+        if obj.type == "MESH"
+        and (is_terrain(obj) or not is_drawn(obj))
+        and obj.visible_get()
+        and not set(parts) & set(lineage(obj))
     ]
     for ground in grounds:
         evaluated = ground.evaluated_get(depsgraph)

@@ -25,7 +25,7 @@ def checker_for_parts(obj: bpy.types.Object, *others: bpy.types.Object) -> Check
     for other in others:
         check.problems += checker_for(other).problems
     for part in (obj, *others):
-        check.require(not is_drawn(part), f"{part.name} is a wire, a cable or a track, so it cannot be a body.")
+        check.require(not is_drawn(part), f"{part.name} is a wire, cable, track or terrain, so it cannot be a body.")
     return check
 
 

@@ -1,12 +1,29 @@
 """Panels and menus only draw."""
 
-from . import body, groups, joint, line, material, menus, route, shape, simulation, track, vehicle, wheel
+from . import (
+    body,
+    groups,
+    joint,
+    line,
+    material,
+    menus,
+    overlay,
+    route,
+    shape,
+    shovel,
+    simulation,
+    terrain,
+    track,
+    vehicle,
+    wheel,
+)
 
 # Panels show in this order.
 CLASSES = (
     *body.MAIN_CLASSES,
     *vehicle.CLASSES,
     *wheel.CLASSES,
+    *shovel.CLASSES,
     *body.CLASSES,
     *shape.CLASSES,
     *body.DETAIL_CLASSES,
@@ -15,6 +32,7 @@ CLASSES = (
     *route.CLASSES,
     *line.DETAIL_CLASSES,
     *track.CLASSES,
+    *terrain.CLASSES,
     *simulation.CLASSES,
     *material.CLASSES,
     *groups.CLASSES,
@@ -22,3 +40,4 @@ CLASSES = (
     *menus.CLASSES,
 )
 MENU_ENTRIES = menus.ENTRIES
+OVERLAYS = overlay.OVERLAYS

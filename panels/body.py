@@ -11,6 +11,8 @@ from ..addon.properties import (
     is_body,
     is_joint,
     is_line,
+    is_shovel,
+    is_terrain,
     is_track,
     is_vehicle,
     is_wheel,
@@ -48,6 +50,8 @@ class DRAWBAR_PT_object(PropertiesPanel):
             self.layout.operator("drawbar.line_remove", text=f"Remove {kind}", icon="X")
         elif is_track(context.object):
             self.layout.operator("drawbar.track_remove", icon="X")
+        elif is_terrain(context.object):
+            self.layout.operator("drawbar.terrain_remove", icon="X")
         else:
             self._draw_rigging(context.object)
         draw_object_problems(self.layout, context)
@@ -70,6 +74,10 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row = self.layout.row()
             row.operator("drawbar.vehicle_add", icon="AUTO")
             row.operator("drawbar.track_add", icon="MOD_THICKNESS")
+            if not is_shovel(obj):
+                row = self.layout.row()
+                row.operator("drawbar.shovel_add", icon="SCULPTMODE_HLT")
+                row.operator("drawbar.terrain_add", text="Make Terrain", icon="RNDCURVE").use_active = True
         if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
             self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
         if owner := owner_of(obj):

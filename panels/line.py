@@ -21,10 +21,10 @@ from .common import (
 )
 
 
-def draw_substance(layout: bpy.types.UILayout, line: Any) -> None:
+def draw_substance(layout: bpy.types.UILayout, line: Any, *, has_density: bool = True) -> None:
     layout.prop(line, "material", text="Shared")
     values = material_settings(line.material) if line.material else line
-    draw_fields(layout, values, "density", "friction")
+    draw_fields(layout, values, *["density"] * has_density, "friction")
     draw_optional(layout, values, "use_static_friction", "static_friction")
 
 

@@ -1,10 +1,12 @@
-"""Entries in Blender's Add and Object menus."""
+"""Entries in Blender's Add, Object and Edge menus."""
 
 from __future__ import annotations
 
 from typing import Any
 
 import bpy
+
+from ..addon.parts import shovel_of
 
 
 class DRAWBAR_MT_examples(bpy.types.Menu):
@@ -29,6 +31,8 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.wheel_add")
         layout.operator_menu_enum("drawbar.tire_add", "model")
         layout.operator("drawbar.track_add")
+        layout.operator("drawbar.terrain_add", text="Make Terrain").use_active = True
+        layout.operator("drawbar.shovel_add")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
@@ -40,6 +44,7 @@ def _draw_add(menu: Any, _: bpy.types.Context) -> None:
     menu.layout.operator("drawbar.wire_add", text="Drawbar Wire", icon="CURVE_PATH")
     menu.layout.operator("drawbar.cable_add", text="Drawbar Cable", icon="CURVE_BEZCURVE")
     menu.layout.operator("drawbar.track_add", text="Drawbar Track", icon="MOD_THICKNESS")
+    menu.layout.operator("drawbar.terrain_add", text="Drawbar Terrain", icon="RNDCURVE")
     menu.layout.menu("DRAWBAR_MT_examples", icon="PHYSICS")
 
 
@@ -47,8 +52,15 @@ def _draw_object(menu: Any, _: bpy.types.Context) -> None:
     menu.layout.menu("DRAWBAR_MT_object")
 
 
+def _draw_edge(menu: Any, context: bpy.types.Context) -> None:
+    if shovel_of(context.object):
+        menu.layout.separator()
+        menu.layout.operator_menu_enum("drawbar.shovel_edge_set", "edge")
+
+
 CLASSES = (DRAWBAR_MT_examples, DRAWBAR_MT_object)
 ENTRIES: tuple[tuple[Any, Any], ...] = (
     (bpy.types.VIEW3D_MT_add, _draw_add),
     (bpy.types.VIEW3D_MT_object, _draw_object),
+    (bpy.types.VIEW3D_MT_edit_mesh_edges, _draw_edge),
 )

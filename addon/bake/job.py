@@ -16,6 +16,7 @@ from ..fingerprint import fingerprint
 from ..playback.frame_cache import size_problems
 from ..playback.line_display import forget_lines
 from ..playback.player import Player, player_of
+from ..playback.terrain_display import forget_terrains
 from ..properties import is_baked, scene_settings
 from ..renderers.table import Table
 from ..timeline import time_stretch
@@ -23,6 +24,7 @@ from ..versions import mark_version, version_problems
 from .channels import KeyPlanner, Keys
 from .lines import apply_lines, check_lines, plan_lines
 from .objects import apply_bake, discard, lift, put_back
+from .terrains import apply_terrains, plan_terrains
 
 BakeState = Literal["NONE", "CURRENT", "OUTDATED"]
 # Blender holds about 80 bytes a key.
@@ -62,6 +64,7 @@ def bake_state(player: Player) -> BakeState:
 def _refresh(scene: bpy.types.Scene) -> None:
     player = player_of(scene)
     forget_lines()
+    forget_terrains()
     player.is_dirty, player.is_baked = True, any(map(is_baked, scene.objects))
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -106,10 +109,15 @@ def _check(player: Player, first: int, last: int) -> None:
     if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
         raise ModelError(errors)
     if not rig or not rig.has_motion:
-        raise ModelError([Problem(scene.name, "there is nothing to bake. Add dynamic bodies, wires or cables.")])
+        raise ModelError(
+            [Problem(scene.name, "there is nothing to bake. Add dynamic bodies, wires, cables or a terrain.")]
+        )
     for obj in rig.simulated:
         if obj.animation_data and obj.animation_data.use_tweak_mode:
             raise ModelError([Problem(obj.name, "one of its NLA strips is being edited. Leave tweak mode first.")])
+    for obj in (*rig.lines, *rig.terrains):
+        if obj.mode != "OBJECT":
+            raise ModelError([Problem(obj.name, "its mesh is being edited. Go back to Object Mode.")])
     _check_key_count(scene, 6 * len(rig.simulated) * (last - first + 1))
     check_lines(rig, last - first + 1)
 
@@ -161,9 +169,15 @@ def _plan_tables(player: Player, first: int, last: int) -> Generator[float, None
     return tables
 
 
-def _write(scene: bpy.types.Scene, planned: list[Keys], tables: dict[bpy.types.Object, Table]) -> list[Problem]:
+def _write(
+    scene: bpy.types.Scene,
+    planned: list[Keys],
+    tables: dict[bpy.types.Object, Table],
+    tapes: dict[bpy.types.Object, np.ndarray],
+) -> list[Problem]:
     try:
         apply_lines(scene, tables)
+        apply_terrains(tapes)
         return [note for keys in planned for note in _notes(keys, apply_bake(scene, keys))]
     except BaseException:
         discard(_lift_all(scene))
@@ -184,9 +198,10 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
         tables = yield from _plan_tables(player, first, last)
         planned = yield from _plan_keys(player, first, last)
         cache = player.ensure_cache()
+        tapes = plan_terrains(cache, first, last)
         replaced, lifted = lifted, []
         discard(replaced)
-        notes = _write(scene, planned, tables)
+        notes = _write(scene, planned, tables, tapes)
         mark_version(scene, cache.rig.objects)
         record = scene_settings(scene).bake
         record.frame_start, record.frame_end = first, last

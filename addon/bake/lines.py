@@ -28,9 +28,6 @@ def _check_point_count(rig: Rig, count: int) -> None:
 
 def check_lines(rig: Rig, frame_count: int) -> None:
     _check_point_count(rig, frame_count * sum(line.point_count for line in rig.lines.values()))
-    for obj in rig.lines:
-        if obj.mode != "OBJECT":
-            raise ModelError([Problem(obj.name, "its mesh is being edited. Go back to Object Mode.")])
 
 
 def plan_lines(cache: FrameCache, first: int, last: int, tables: dict[bpy.types.Object, Table]) -> Iterator[None]:

@@ -15,6 +15,7 @@ from ...solver.math import poses
 from ..sampling import sampler
 from ..translate.rig import Rig
 from .line_cache import LineCache, line_bytes
+from .terrain_cache import TerrainCache
 
 MAX_CACHE_BYTES = 8 * 2**30
 MAX_STEPS = 100_000_000
@@ -46,6 +47,7 @@ class FrameCache:
         self.solve_seconds = 0.0
         self.failure: DrawbarError | None = None
         self.lines = LineCache(rig)
+        self.terrains = TerrainCache(rig)
         self._indices = np.array([simulated.index for simulated in rig.simulated.values()], int)
         self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
         self._poses = np.empty((1, len(self._indices), 7), np.float32)
@@ -117,6 +119,13 @@ class FrameCache:
     def _store(self) -> None:
         self._poses[self.steps] = self._simulation.poses()[self._indices] * self._to_units
         self.lines.record(self._simulation, self.steps)
+        self.terrains.record(self._simulation, self.steps)
+        if self.terrains.byte_count > MAX_CACHE_BYTES:  # how much soil will move is not known beforehand
+            message = (
+                f"by frame {math.floor(self.rig.timeline.frame_at(self.steps))}, its terrains have filled the cache's "
+                f"{MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or use larger cells or particles."
+            )
+            self.failure = ModelError([Problem(self.rig.scene.name, message)])
 
     def _read_controls(self) -> None:
         rig = self.rig

@@ -66,7 +66,7 @@ def _catch_up_scene(player: players.Player, depsgraph: bpy.types.Depsgraph) -> b
     elif player.is_behind:
         player.show(depsgraph, keep_display=_keeps_display(player.scene), seconds=_SLICE_SECONDS)
     if is_unlocked and not (player.is_behind or _is_playing()):
-        player.show_all_cached_lines()
+        player.draw_all_cached_frames()
     return player.is_behind
 
 
@@ -175,7 +175,7 @@ def _on_save(*_: Any) -> None:
         player.absorb_baked_edits()
         player.watch_baked()
         player.remove_display()
-        player.show_lines_at_rest()
+        player.draw_at_rest()
         player.is_behind = True
 
 

@@ -21,6 +21,10 @@ from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
 from .line_display import forget_lines, is_frozen, show_frames, show_routes
+from .terrain_display import forget_terrains, restyle_terrains, show_terrain_frames, show_untouched_terrains
+
+# A frame that is within this of a whole one needs no other.
+_WHOLE = 1e-4
 
 
 class Player:
@@ -95,6 +99,8 @@ class Player:
         self._size_problems = size_problems(self.rig, self.last_frame)
         if not self.is_baking and not (self.can_play and self.cache):
             show_routes(self.rig)
+            show_untouched_terrains(self.rig)
+        restyle_terrains(self.rig)
         if self._display and not self._display.is_intact:
             self.remove_display()
         self.is_behind |= could_play != self.can_play or (self._display is None) == (
@@ -141,6 +147,8 @@ class Player:
         is_editing = self.is_at_rest and not keep_display
         if self.can_play and self.rig.lines and not (is_editing and all(map(is_frozen, self.rig.lines))):
             self._show_lines(seconds, is_editing)
+        if self.can_play and self.rig.terrains:
+            self._show_terrains(0 if self.is_behind else seconds)
         if not self.can_play or is_editing:
             if self._display:
                 self.remove_display()
@@ -157,14 +165,28 @@ class Player:
         self.is_behind = not cache.advance_to(timeline.frame_of_scene_frame(min(frame + 1, last)), seconds)
         show_frames(self.rig, cache.lines, range(frame, frame + 1), last, is_editing=is_editing)
 
-    def show_all_cached_lines(self) -> None:
+    def _show_terrains(self, seconds: float) -> None:
+        if self.is_at_rest:
+            show_untouched_terrains(self.rig)
+            return
+        timeline, cache = self.rig.timeline, self.ensure_cache()
+        frame = timeline.scene_frames_to(self.frame)
+        frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
+        self.is_behind |= not cache.advance_to(timeline.frame_of_scene_frame(frames[-1]), seconds)
+        show_terrain_frames(self.rig, cache.terrains, frames)
+
+    def draw_all_cached_frames(self) -> None:
         """An unlocked render cannot write meshes, so they must hold every frame beforehand."""
         last = round(self.rig.timeline.scene_frames_to(self.last_frame))
         show_frames(self.rig, self.cache.lines, range(last + 1), last)
+        show_terrain_frames(self.rig, self.cache.terrains, range(last + 1))
 
-    def show_lines_at_rest(self) -> None:
+    def draw_at_rest(self) -> None:
         if self.can_play and self.cache and self.rig.lines:
             show_frames(self.rig, self.cache.lines, range(1), 0)
+        if self.can_play:
+            restyle_terrains(self.rig)
+            show_untouched_terrains(self.rig)
 
     def show_cached(self, depsgraph: bpy.types.Depsgraph) -> bool:
         """Only writes poses, which is safe while the interface is in use. Returns whether the frame was there."""
@@ -208,3 +230,4 @@ def forget_players() -> None:
     """Loading and undoing invalidate every reference to Blender's data."""
     _players.clear()
     forget_lines()
+    forget_terrains()

@@ -1,5 +1,6 @@
 """The settings that live in the .blend file, as `Object.drawbar` and `Scene.drawbar`."""
 
+from collections.abc import Callable
 from typing import Any
 
 import bpy
@@ -14,7 +15,10 @@ from .joint import DrawbarJoint
 from .line import DrawbarLineRenderer
 from .material import DrawbarContactMaterial, DrawbarMaterial
 from .shape import DrawbarGenerated, DrawbarShape
+from .shovel import DrawbarExcavation, DrawbarShovel, DrawbarShovelEdge, DrawbarShovelSettings
+from .soil import DrawbarSoil
 from .solver import DrawbarSolver
+from .terrain import DrawbarTerrain, DrawbarTerrainProperties, DrawbarTerrainRenderer
 from .track import DrawbarTrack, DrawbarTrackProperties, DrawbarTrackRenderer, DrawbarTrackWheel
 from .vehicle import DrawbarDriver, DrawbarVehicle
 from .wheel import DrawbarCircle, DrawbarSuspension, DrawbarTire, DrawbarWheel
@@ -22,7 +26,7 @@ from .wire import DrawbarWire, DrawbarWireNode
 
 FORMAT_VERSION = 1
 # What a body may be besides.
-BODY_ROLES = ("circle", "wheel", "tire", "vehicle")
+BODY_ROLES = ("circle", "wheel", "tire", "vehicle", "shovel")
 
 
 class DrawbarObject(bpy.types.PropertyGroup):
@@ -33,10 +37,12 @@ class DrawbarObject(bpy.types.PropertyGroup):
     wire: pointer("Wire", "Wire settings", type=DrawbarWire)
     cable: pointer("Cable", "Cable settings", type=DrawbarCable)
     track: pointer("Track", "Track settings", type=DrawbarTrack)
+    terrain: pointer("Terrain", "Terrain settings", type=DrawbarTerrain)
     circle: pointer("Circle", "The body's centre, axle and radius as a wheel", type=DrawbarCircle)
     wheel: pointer("Wheel", "Wheel joint settings", type=DrawbarWheel)
     tire: pointer("Tire", "Tyre settings", type=DrawbarTire)
     vehicle: pointer("Vehicle", "Vehicle settings", type=DrawbarVehicle)
+    shovel: pointer("Shovel", "Shovel settings", type=DrawbarShovel)
     is_attached: flag("Collides", "Collide as a part of the nearest body above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
@@ -104,6 +110,14 @@ CLASSES = (
     DrawbarTire,
     DrawbarDriver,
     DrawbarVehicle,
+    DrawbarSoil,
+    DrawbarTerrainProperties,
+    DrawbarTerrainRenderer,
+    DrawbarTerrain,
+    DrawbarExcavation,
+    DrawbarShovelSettings,
+    DrawbarShovelEdge,
+    DrawbarShovel,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,
@@ -145,12 +159,36 @@ def track_settings(obj: bpy.types.Object) -> Any:
     return object_settings(obj).track
 
 
-def track_properties(obj: bpy.types.Object) -> Any:
-    """Its own, or those that it shares."""
+def terrain_settings(obj: bpy.types.Object) -> Any:
+    return object_settings(obj).terrain
+
+
+def _sharer(obj: bpy.types.Object, kind: str, link: str, is_kind: Callable[[bpy.types.Object], bool]) -> Any:
+    """The settings of this kind at the end of a chain of objects, each of which names the next in `link`."""
     seen = [obj]
-    while (source := track_settings(seen[-1]).shared_from) and is_track(source) and source not in seen:
+    while True:
+        settings = getattr(object_settings(seen[-1]), kind)
+        source = getattr(settings, link)
+        if not (source and is_kind(source)) or source in seen:
+            return settings
         seen.append(source)
-    return track_settings(seen[-1]).properties
+
+
+def track_properties(obj: bpy.types.Object) -> Any:
+    """Its own, or those that it shares. So are the next three."""
+    return _sharer(obj, "track", "shared_from", is_track).properties
+
+
+def terrain_properties(obj: bpy.types.Object) -> Any:
+    return _sharer(obj, "terrain", "shared_from", is_terrain).properties
+
+
+def soil_settings(obj: bpy.types.Object) -> Any:
+    return _sharer(obj, "terrain", "soil_from", is_terrain).soil
+
+
+def shovel_settings(obj: bpy.types.Object) -> Any:
+    return _sharer(obj, "shovel", "shared_from", is_shovel).settings
 
 
 def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
@@ -192,9 +230,13 @@ def is_track(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "track")
 
 
+def is_terrain(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "terrain")
+
+
 def is_drawn(obj: bpy.types.Object) -> bool:
     """Whether Drawbar writes its mesh."""
-    return is_line(obj) or is_track(obj)
+    return is_line(obj) or is_track(obj) or is_terrain(obj)
 
 
 def is_wheel(obj: bpy.types.Object) -> bool:
@@ -207,6 +249,10 @@ def is_tire(obj: bpy.types.Object) -> bool:
 
 def is_vehicle(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "vehicle") and is_body(obj)
+
+
+def is_shovel(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "shovel") and is_body(obj)
 
 
 def is_baked(obj: bpy.types.Object) -> bool:

@@ -17,6 +17,7 @@ def _overridable(make: Callable[..., Any]) -> Callable[..., Any]:
 flag = _overridable(props.BoolProperty)
 flags = _overridable(props.BoolVectorProperty)
 integer = _overridable(props.IntProperty)
+integers = _overridable(props.IntVectorProperty)
 number = _overridable(props.FloatProperty)
 vector = _overridable(props.FloatVectorProperty)
 choice = _overridable(props.EnumProperty)

@@ -54,17 +54,22 @@ class DrawbarLineRenderer(bpy.types.PropertyGroup):
     )
 
 
-def substance_fields(density: float, friction: float, volume: str) -> Any:
-    """A base class with these defaults. `volume` says what the density is over."""
+def grip_fields(friction: float, shared: str) -> Any:
+    """A base class with this default. `shared` says what a material gives."""
     grip: dict[str, Any] = {"default": friction, "min": 0, "soft_max": 2, "max": 1000}
     fields = {
-        "material": pointer("Material", "Take density and friction from this material", type=bpy.types.Material),
-        "density": number("Density (kg/m³)", volume, default=density, min=0, step=1000, precision=1),
+        "material": pointer("Material", f"Take {shared} from this material", type=bpy.types.Material),
         "friction": number("Friction", "Coulomb's coefficient. Against a shape, the geometric mean is used", **grip),
         "use_static_friction": flag("Set Static Friction", "Hold harder at rest than while sliding"),
         "static_friction": number("Static Friction", "Coulomb's coefficient at rest", **grip),
     }
-    return type("SubstanceFields", (), {"__annotations__": fields})
+    return type("GripFields", (), {"__annotations__": fields})
+
+
+def substance_fields(density: float, friction: float, volume: str) -> Any:
+    """A base class with these defaults. `volume` says what the density is over."""
+    fields = {"density": number("Density (kg/m³)", volume, default=density, min=0, step=1000, precision=1)}
+    return type("SubstanceFields", (grip_fields(friction, "density and friction"),), {"__annotations__": fields})
 
 
 def line_fields(radius: float, resolution: float, density: float, friction: float) -> Any:

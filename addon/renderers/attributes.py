@@ -1,4 +1,4 @@
-"""The names by which a line's table and its node group meet."""
+"""The names by which a line's table or a terrain's tape and its node group meet."""
 
 HEADER, ROW_STARTS = "drawbar_header", "drawbar_row_starts"
 # How far each point moves until the next row, and back until the one before.
@@ -7,3 +7,9 @@ NORMAL, PIECE, STATION, TENSION = "drawbar_normal", "drawbar_piece", "drawbar_st
 UV_MAP = "UVMap"
 # The pieces of a track's points that start no shoe; see track_traces.py.
 END_MARK, WHEEL_MARKS = -1, {"SPROCKET": -2, "IDLER": -3, "ROLLER": -4}
+
+# The property that marks a mesh as a tape, and the tape's first triple; see tape.py.
+TAPE_MARK, SEAL = "drawbar_tape", (1.0, 2.0, 3.0)
+HEADER_LENGTH, PARTICLE_LENGTH, PAGE = 6, 5, 2**16
+# What a terrain gives its material.
+COMPACTION, DISTURBED, HEIGHT_CHANGE, SOIL_POSITION = "compaction", "disturbed", "height_change", "soil_position"

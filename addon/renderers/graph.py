@@ -56,11 +56,23 @@ class Graph:
     def combine(self, *parts: Any) -> Socket:
         return self("ShaderNodeCombineXYZ", *parts)
 
+    def separate(self, vector: Socket) -> list[Socket]:
+        return list(self.node("ShaderNodeSeparateXYZ", vector).outputs)
+
+    def length(self, vector: Socket) -> Socket:
+        return self.node("ShaderNodeVectorMath", vector, operation="LENGTH").outputs["Value"]
+
+    def join(self, *parts: Socket) -> Socket:
+        join = self.node("JoinGeometry")
+        for part in parts:
+            self.connect(part, join.inputs[0])
+        return join.outputs[0]
+
     def choose(self, kind: str, condition: Socket, when_true: Any, when_false: Any) -> Socket:
         return self("Switch", condition, when_false, when_true, input_type=kind)
 
     def attribute(self, name: str, kind: str = "FLOAT") -> Socket:
         return self("InputNamedAttribute", name, data_type=kind)
 
-    def store(self, geometry: Socket, name: str, value: Socket, kind: str = "FLOAT", domain: str = "POINT") -> Socket:
+    def store(self, geometry: Socket, name: str, value: Any, kind: str = "FLOAT", domain: str = "POINT") -> Socket:
         return self("StoreNamedAttribute", geometry, True, name, value, data_type=kind, domain=domain)

@@ -1,4 +1,4 @@
-"""Keeps a line's or a track's modifier as its renderer settings say."""
+"""Keeps the modifier of a line, a track or a terrain as its renderer settings say."""
 
 from __future__ import annotations
 
@@ -6,12 +6,13 @@ from typing import Any
 
 import bpy
 
-from ..properties import is_drawn, is_line, line_settings, track_settings
+from ..properties import is_drawn, is_line, is_track, line_settings, terrain_settings, track_settings
 from .line_nodes import build_line_nodes
 from .table import holds_own_geometry
+from .terrain_nodes import build_terrain_nodes
 from .track_nodes import DEBUG_COLORS, build_track_nodes
 
-_BUILDERS = {"line": build_line_nodes, "track": build_track_nodes}
+_BUILDERS = {"line": build_line_nodes, "track": build_track_nodes, "terrain": build_terrain_nodes}
 _LAYOUT = 1
 _DEBUG_MARK = "drawbar_debug_color"
 
@@ -102,10 +103,27 @@ def _track_inputs(obj: bpy.types.Object) -> dict[str, Any]:
     }
 
 
+def _terrain_inputs(obj: bpy.types.Object) -> dict[str, Any]:
+    renderer, materials = terrain_settings(obj).renderer, [slot.material for slot in obj.material_slots[:2]] or [None]
+    particle = renderer.particle if renderer.particle != obj else None
+    return {
+        "Material": materials[0],
+        "Clod Material": materials[-1] or materials[0],
+        "Use Particles": renderer.use_particles,
+        "Use Object": particle is not None,
+        "Object": particle,
+        "Scale": renderer.particle_scale,
+    }
+
+
+_INPUTS = {"line": _line_inputs, "track": _track_inputs, "terrain": _terrain_inputs}
+
+
 def ensure_modifier(obj: bpy.types.Object) -> None:
     if not (is_drawn(obj) and obj.is_editable) or holds_own_geometry(obj):
         return
-    kind, values = ("line", _line_inputs(obj)) if is_line(obj) else ("track", _track_inputs(obj))
+    kind = "line" if is_line(obj) else "track" if is_track(obj) else "terrain"
+    values = _INPUTS[kind](obj)
     modifier = _modifier_of(obj, kind) or _add_modifier(obj, kind)
     if sum(_set_input(modifier, label, value) for label, value in values.items()):
         obj.update_tag()

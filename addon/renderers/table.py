@@ -14,7 +14,7 @@ import bpy
 import numpy as np
 
 from ..timeline import Timeline
-from .attributes import AHEAD, BEHIND, HEADER, NORMAL, PIECE, ROW_STARTS, STATION, TENSION, UV_MAP
+from .attributes import AHEAD, BEHIND, HEADER, NORMAL, PIECE, ROW_STARTS, STATION, TAPE_MARK, TENSION, UV_MAP
 from .traces import Trace, smoothed, travel
 
 _KINDS = {
@@ -55,16 +55,16 @@ def still_table(trace: Trace, radius: float, metres_per_unit: float) -> Table:
 
 
 def holds_own_geometry(obj: bpy.types.Object) -> bool:
-    """Whether writing a table would destroy something of the user's."""
+    """Whether writing a table or a tape would destroy something of the user's."""
     mesh = obj.data
     return (
         not isinstance(mesh, bpy.types.Mesh)
         or bool(mesh.edges)
-        or bool(mesh.vertices and HEADER not in mesh.attributes)
+        or bool(mesh.vertices and HEADER not in mesh.attributes and TAPE_MARK not in mesh)
     )
 
 
-def _own_mesh(obj: bpy.types.Object) -> Any:
+def own_mesh(obj: bpy.types.Object) -> Any:
     mesh: Any = obj.data
     if mesh.users - mesh.use_fake_user > 1 or not mesh.is_editable or mesh.override_library:
         obj.data = bpy.data.meshes.new(obj.name)
@@ -80,7 +80,7 @@ def write_table(obj: bpy.types.Object, table: Table, scene: bpy.types.Scene) -> 
     header = [timeline.frame_of_scene_frame(table.first), timeline.stretch, len(rows), rate, table.radius]
     columns[HEADER] = np.array(header, np.float32)
     columns[ROW_STARTS] = np.cumsum([0, *(len(row[PIECE]) for row in rows)], dtype=np.int32)
-    mesh, count = _own_mesh(obj), max(map(len, columns.values()))
+    mesh, count = own_mesh(obj), max(map(len, columns.values()))
     mesh.clear_geometry()
     mesh.vertices.add(count)
     mesh.uv_layers.new(name=UV_MAP)

@@ -36,16 +36,9 @@ _BOXES = (
 )
 
 
-def _join(graph: Graph, *parts: Socket) -> Socket:
-    join = graph.node("JoinGeometry")
-    for part in parts:
-        graph.connect(part, join.inputs[0])
-    return join.outputs[0]
-
-
 def _plain_shoe(graph: Graph, table: Socket, size: Socket) -> Socket:
     boxes = [graph("Transform", graph("MeshCube", box), named={"Translation": centre}) for box, centre in _BOXES]
-    return with_materials(graph, graph("Transform", _join(graph, *boxes), named={"Scale": size}), table)
+    return with_materials(graph, graph("Transform", graph.join(*boxes), named={"Scale": size}), table)
 
 
 def _own_shoe(graph: Graph, inputs: Any, size: Socket) -> Socket:
@@ -100,7 +93,7 @@ def build_track_nodes(name: str) -> bpy.types.NodeTree:
     )
     # A ring stands on each side of the track, where no wheel hides it.
     reach = graph.math("MULTIPLY", inputs["Width"], 0.55)
-    radius = graph.node("ShaderNodeVectorMath", chord, operation="LENGTH").outputs["Value"]
+    radius = graph.length(chord)
     placed = {
         "Rotation": graph("FunctionNodeAxesToRotation", axle, (1, 2, 3)),
         "Scale": graph.math("MULTIPLY", radius, 0.85),
@@ -118,6 +111,4 @@ def build_track_nodes(name: str) -> bpy.types.NodeTree:
             named = {"Selection": _has_mark(graph, mark), "Instance": _painted(graph, ring, inputs[model.title()])}
             coloured.append(graph("InstanceOnPoints", beside, named=named | placed))
     plain = shoes(shoe, graph.math("GREATER_THAN", graph.attribute(PIECE, "INT"), END_MARK))
-    return finish_group(
-        graph, graph.choose("GEOMETRY", inputs["Use Colors"], _join(graph, *coloured), plain), to_object
-    )
+    return finish_group(graph, graph.choose("GEOMETRY", inputs["Use Colors"], graph.join(*coloured), plain), to_object)

@@ -21,7 +21,9 @@ from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
 from .rig import Rig
+from .shovels import translate_shovels
 from .start import read_start
+from .terrains import translate_terrains
 from .tracks import translate_tracks
 from .vehicles import translate_vehicles
 from .wheels import translate_wheels
@@ -36,6 +38,8 @@ _FEATURES = (
     translate_wheels,
     translate_tracks,
     translate_vehicles,
+    translate_terrains,
+    translate_shovels,
     translate_materials,
     translate_fields,
     translate_joints,

@@ -2,6 +2,8 @@
 
 from __future__ import annotations
 
+from collections.abc import Sequence
+
 import numpy as np
 from mathutils.bvhtree import BVHTree
 
@@ -20,21 +22,23 @@ def _own_grid(points: np.ndarray) -> np.ndarray | None:
     return None if np.isnan(heights).any() else heights
 
 
-def _sampled(points: np.ndarray, triangles: np.ndarray, resolution: int) -> np.ndarray:
+def sample_heights(points: np.ndarray, triangles: np.ndarray, counts: Sequence[int]) -> np.ndarray:
     """Where there is no mesh, the ground is as low as its lowest point."""
     size = np.ptp(points, axis=0)
     tree, bottom = BVHTree.FromPolygons((points - points.min(0)).tolist(), triangles.tolist()), points[:, 2].min()
     xs, ys = (
-        np.linspace(1e-5 * side, (1 - 1e-5) * side, 1 + max(1, round(resolution * side / size[:2].max()))).tolist()
-        for side in size[:2]
+        np.linspace(1e-5 * side, (1 - 1e-5) * side, count).tolist()
+        for side, count in zip(size[:2], counts, strict=True)
     )
     top = size[2] + 0.01 * size.max()
-    hits = [[tree.ray_cast((x, y, top), (0, 0, -1))[0] for y in ys] for x in xs]
+    hits = ([tree.ray_cast((x, y, top), (0, 0, -1))[0] for y in ys] for x in xs)
     return bottom + np.array([[hit.z if hit else 0.0 for hit in line] for line in hits])
 
 
 def fit_height_field(points: np.ndarray, triangles: np.ndarray, resolution: int) -> HeightField:
     size, centre = np.ptp(points, axis=0), (points.min(0) + points.max(0)) / 2
     heights = _own_grid(points) if size[:2].all() else np.zeros((2, 2))
-    heights = _sampled(points, triangles, resolution) if heights is None else heights
+    if heights is None:
+        counts = [1 + max(1, round(resolution * side / size[:2].max())) for side in size[:2]]
+        heights = sample_heights(points, triangles, counts)
     return HeightField(heights=heights, size=(size[0], size[1]), position=(centre[0], centre[1], 0.0))

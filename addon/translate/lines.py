@@ -8,16 +8,16 @@ import bpy
 
 from ...solver import Cable, Material, Wire
 from ...solver.problems import Checker
-from ..properties import is_body, is_cable, is_track, is_wire, line_settings
+from ..properties import is_body, is_cable, is_terrain, is_track, is_wire, line_settings
 from ..renderers.table import holds_own_geometry
 from ..transforms import lineage, moves_in_parent
 from .materials import shared_material, static_friction
 from .rig import Line, Rig
 
 
-def _check_object(rig: Rig, obj: bpy.types.Object) -> None:
-    if is_body(obj) + is_wire(obj) + is_cable(obj) + is_track(obj) > 1:
-        rig.fail(obj, "it can be only one of a body, a wire, a cable and a track. Use an object for each.")
+def check_drawn_object(rig: Rig, obj: bpy.types.Object) -> None:
+    if is_body(obj) + is_wire(obj) + is_cable(obj) + is_track(obj) + is_terrain(obj) > 1:
+        rig.fail(obj, "it can be only one of a body, a wire, a cable, a track and a terrain. Use an object for each.")
     elif holds_own_geometry(obj):
         rig.fail(obj, "drawing it would replace its own geometry. Remove it here, and add one from the Add menu.")
     if not obj.is_editable:
@@ -26,13 +26,17 @@ def _check_object(rig: Rig, obj: bpy.types.Object) -> None:
         rig.warn(obj, "the object itself moves, which adds to its motion blur. Clear its parent and its keys.")
 
 
+def group_names(rig: Rig, obj: bpy.types.Object) -> tuple[str, ...]:
+    return tuple(rig.memberships.groups[number].name_full for number in rig.memberships.of(obj))
+
+
 def substance_fields(rig: Rig, obj: bpy.types.Object, settings: Any) -> dict[str, Any]:
-    _check_object(rig, obj)
+    check_drawn_object(rig, obj)
     own = Material(density=settings.density, friction=settings.friction, static_friction=static_friction(settings))
     return {
         "name": obj.name,
         "material": shared_material(settings.material) if settings.material else own,
-        "groups": tuple(rig.memberships.groups[number].name_full for number in rig.memberships.of(obj)),
+        "groups": group_names(rig, obj),
     }
 
 

@@ -77,7 +77,7 @@ def translate_materials(rig: Rig, _: Start) -> None:
     )
     used = {shape.material for body in rig.model.bodies for shape in body.shapes}
     used |= {wire.material for wire in rig.model.wires} | {cable.material for cable in rig.model.cables}
-    used |= {track.material for track in rig.model.tracks}
+    used |= {track.material for track in rig.model.tracks} | {terrain.material for terrain in rig.model.terrains}
     for pair in settings.contact_materials:
         if not (pair.first and pair.second):
             rig.warn(rig.scene, "a contact material lacks one of its two materials, so it does nothing. Choose both.")

@@ -11,6 +11,8 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ...solver import Body, Joint, Model, Problem, Simulation, Wheel
+from ...solver.terrain.model import Terrain
+from ...solver.terrain.shovel import Shovel
 from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source
@@ -73,6 +75,8 @@ class Rig:
     joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
     lines: dict[bpy.types.Object, Line] = field(default_factory=dict)
+    terrains: dict[bpy.types.Object, Terrain] = field(default_factory=dict)
+    shovels: dict[bpy.types.Object, Shovel] = field(default_factory=dict)
     # Bodies without shapes, for objects that are animated and are no bodies themselves.
     stand_ins: dict[bpy.types.Object, Body] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
@@ -81,7 +85,7 @@ class Rig:
 
     @property
     def has_motion(self) -> bool:
-        return bool(self.simulated or self.lines)
+        return bool(self.simulated or self.lines or self.terrains)
 
     @property
     def errors(self) -> list[Problem]:

@@ -19,10 +19,12 @@ from ..properties import (
     is_drawn,
     is_joint,
     is_line,
+    is_terrain,
     is_vehicle,
     joint_settings,
     line_settings,
     object_settings,
+    terrain_settings,
 )
 from ..sampling import GEOMETRY, Source, sampler, start_matrices
 from ..timeline import time_stretch
@@ -100,6 +102,7 @@ def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     sources = [shape.source if shape.fit == "OBJECT" else obj for obj, shape in shapes if shape.fit != "MANUAL"]
     sources += [part for obj in rig.parts for part in used_parts(obj, rig.parts[obj])]
     sources += [node.parent for node in _route_nodes(rig) if node.type == "AROUND" and node.use_fit]
+    sources += [terrain_settings(obj).source for obj in filter(is_terrain, rig.objects)]
     return [source for source in dict.fromkeys(sources) if source is not None and not is_drawn(source)]
 
 
