@@ -32,6 +32,11 @@ from .shapes.hulls import ConvexDecomposition, ConvexHull, decompose
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import Box, Capsule, Cone, Cylinder, HollowCone, HollowCylinder, Plane, Sphere
 from .simulation import Simulation, Snapshot
+from .terrain.handle import ShovelHandle, TerrainHandle
+from .terrain.model import Terrain, TerrainProperties
+from .terrain.shovel import Excavation, Shovel, ShovelSettings
+from .terrain.soil import Soil, SoilPreset
+from .terrain.soil_files import read_soil, write_soil
 from .tire.model import Tire
 from .track.handle import TrackHandle
 from .track.model import Track, TrackProperties, TrackWheel, TrackWheelModel
@@ -73,6 +78,7 @@ __all__ = [
     "Driver",
     "Elasticity",
     "ElectricMotor",
+    "Excavation",
     "EyeNode",
     "FieldShape",
     "FixedNode",
@@ -106,10 +112,15 @@ __all__ = [
     "RouteProblem",
     "Screw",
     "Shape",
+    "Shovel",
+    "ShovelHandle",
+    "ShovelSettings",
     "SignedDistanceField",
     "Simulation",
     "SimulationError",
     "Snapshot",
+    "Soil",
+    "SoilPreset",
     "SolveType",
     "SolverSettings",
     "Sphere",
@@ -117,6 +128,9 @@ __all__ = [
     "Suspension",
     "TargetPosition",
     "TargetSpeed",
+    "Terrain",
+    "TerrainHandle",
+    "TerrainProperties",
     "ThrottleMode",
     "Tire",
     "Track",
@@ -138,4 +152,6 @@ __all__ = [
     "WireNode",
     "WirePreset",
     "decompose",
+    "read_soil",
+    "write_soil",
 ]

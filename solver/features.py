@@ -20,13 +20,14 @@ from .materials import ReductionMode
 from .model import Model
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import HollowCone, HollowCylinder
+from .terrain.feature import Terrains
 from .tire.feature import Tires
 from .track.feature import Tracks
 from .vehicle.feature import Vehicles
 from .wheel.feature import Wheels
 from .wire.feature import Wires
 
-FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields, Wheels, Tires, Tracks, Vehicles, Cables, Wires)
+FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields, Wheels, Tires, Tracks, Vehicles, Cables, Terrains, Wires)
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
 _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     collide_concave: (TriangleMesh, HeightField, HollowCylinder, HollowCone),

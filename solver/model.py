@@ -16,7 +16,9 @@ from .limits import (
     MAX_GROUP_COMBINATIONS,
     MAX_JOINTS,
     MAX_SHAPES,
+    MAX_SHOVELS,
     MAX_STEP,
+    MAX_TERRAINS,
     MAX_TRACKS,
     MAX_WHEELS,
     MAX_WIRES,
@@ -26,6 +28,9 @@ from .materials import ContactMaterial
 from .problems import Checker, Problem
 from .settings import SolverSettings
 from .shapes.base import Vector
+from .terrain.checks import check_earthworks
+from .terrain.model import Terrain
+from .terrain.shovel import Shovel
 from .tire.model import Tire
 from .track.model import Track
 from .vehicle.checks import check_running_gear
@@ -47,6 +52,8 @@ class Model:
     wheels: list[Wheel] = field(default_factory=list)
     tires: list[Tire] = field(default_factory=list)
     vehicles: list[Vehicle] = field(default_factory=list)
+    terrains: list[Terrain] = field(default_factory=list)
+    shovels: list[Shovel] = field(default_factory=list)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -90,6 +97,7 @@ class Model:
             line._check(check, members)
         if not any(problem.is_error for problem in problems):
             check_running_gear(self, members, problems)
+            check_earthworks(self, members, problems)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
         pairs = set()
@@ -125,6 +133,8 @@ class Model:
                 ("wheels", self.wheels, MAX_WHEELS),
                 ("tyres", self.tires, MAX_WHEELS),
                 ("vehicles", self.vehicles, MAX_WHEELS),
+                ("terrains", self.terrains, MAX_TERRAINS),
+                ("shovels", self.shovels, MAX_SHOVELS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

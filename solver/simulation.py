@@ -28,6 +28,10 @@ from .limits import MAX_COORDINATE
 from .model import Model
 from .problems import ModelError, Problem
 from .shapes.base import Quaternion, Vector
+from .terrain.feature import Terrains
+from .terrain.handle import ShovelHandle, TerrainHandle
+from .terrain.model import Terrain
+from .terrain.shovel import Shovel
 from .track.feature import Tracks
 from .track.handle import TrackHandle
 from .track.model import Track
@@ -67,6 +71,7 @@ class Simulation:
         for kernel in kernels_of(model):
             kernel.load()
         self._world = World(model, features_of(model))
+        self._shovels = {shovel: self._world.index_of(shovel.body) for shovel in model.shovels}
         stamp = hashlib.sha256(repr(model.step).encode())
         arrays: list[Any] = [*self._world.fixed_state(), self._world.detector.rules]
         arrays += [array for feature in self._world.features for array in feature.copy_growing_state()]
@@ -147,6 +152,17 @@ class Simulation:
         if vehicles is None or vehicle not in vehicles.index_of:
             raise _stranger(vehicle.name, "vehicle")
         return VehicleHandle(vehicles, vehicle)
+
+    def terrain(self, terrain: Terrain) -> TerrainHandle:
+        terrains = self._world.feature(Terrains)
+        if terrains is None or terrain not in terrains.index_of:
+            raise _stranger(terrain.name, "terrain")
+        return TerrainHandle(terrains, terrain)
+
+    def shovel(self, shovel: Shovel) -> ShovelHandle:
+        if shovel not in self._shovels:
+            raise _stranger(shovel.name, "shovel")
+        return ShovelHandle(self._world.feature(Terrains), self._shovels[shovel])
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""

@@ -127,6 +127,19 @@ class GeometryBuilder:
     def ground(self, surface: Surface) -> dict[str, Any]:
         return self._once(surface, lambda: self._add_mesh(surface, GROUND))
 
+    def blank_ground(self, triangle_count: int) -> dict[str, Any]:
+        """Room for a mesh whose owner writes its triangles, tree and slabs."""
+        self._slabs.add(zeros(Slab, 2 * triangle_count - 1))
+        return {
+            "kind": MESH,
+            "interior": GROUND,
+            "thickness": math.inf,
+            "first_vertex": self._vertices.add(zeros(Vec3, 3 * triangle_count)),
+            "vertex_count": 3 * triangle_count,
+            "first_node": self._nodes.add(zeros(TreeNode, 2 * triangle_count - 1)),
+            "first_triangle": self._features.add(np.full(triangle_count, _ALL_FEATURES)),
+        }
+
     def geometry(self) -> Geometry:
         """The fields are not filled yet."""
         return Geometry(*(pool.joined() for pool in self._pools))

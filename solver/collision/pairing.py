@@ -35,6 +35,8 @@ class Pairing(NamedTuple):
 def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing) -> bool:
     if a.rank <= b.rank or a.body == b.body or 0 < a.family == b.family:
         return False
+    if (a.is_soft and b.is_tool) or (a.is_tool and b.is_soft):
+        return False
     body_a, body_b = bodies[a.body], bodies[b.body]
     if a.is_sensor or b.is_sensor:
         if (a.is_sensor and b.is_sensor) or (body_a.is_static and body_b.is_static):

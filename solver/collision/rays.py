@@ -54,6 +54,14 @@ def _cast_on_mesh(shape: Collider, geometry: Geometry, start: Vec3, heading: Vec
 
 
 @helper
+def cast_on(shape: Collider, geometry: Geometry, start: Vec3, heading: Vec3, reach: float) -> tuple[float, Vec3]:
+    """In the collider's frame: the distance, which is infinite for a miss, and the normal."""
+    if shape.kind == MESH:
+        return _cast_on_mesh(shape, geometry, start, heading, reach)
+    return _cast_on_solid(shape, geometry, start, heading, reach)
+
+
+@helper
 def cast_ray(
     colliders: Array[Collider],
     tree: Array[TreeNode],
@@ -74,10 +82,7 @@ def cast_ray(
         if frictions[first_friction + index] < 0.0 or not shape.is_enabled:
             continue
         local, way = unrotate(shape.orientation, start - shape.position), unrotate(shape.orientation, heading)
-        if shape.kind == MESH:
-            distance, side = _cast_on_mesh(shape, geometry, local, way, reach)
-        else:
-            distance, side = _cast_on_solid(shape, geometry, local, way, reach)
+        distance, side = cast_on(shape, geometry, local, way, reach)
         if distance < reach:
             found, reach, normal = index, distance, rotate(shape.orientation, side)
     return found, reach, normal

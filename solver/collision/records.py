@@ -67,6 +67,9 @@ class Collider(Record):
     points_per_patch: int
     # Colliders of one family do not meet. Zero is none.
     family: int
+    # A tool passes through soft ground, and a feature then answers for the two.
+    is_soft: bool
+    is_tool: bool
     filter_class: int
     material_class: int
     # The index of its shape among its body's.

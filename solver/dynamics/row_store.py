@@ -30,6 +30,7 @@ class RowStore:
         # How many blocks, slots, rows and Jacobian entries last, and how many the features have in this substep.
         self.lasting = self.used = (0, 0, 0, 0)
         self._usage, self._reserved = zeros(Usage, 1), [0, 0, 0, 0]
+        self._reserved_bodies = 0
         self.room = Transients(bodies, self.system, self._usage, _blank_particle(), zeros(Row, 1))
 
     def _reserve(self, used: Sequence[int], extra: Sequence[int]) -> None:
@@ -57,10 +58,15 @@ class RowStore:
         self._reserved = list(map(add, self._reserved, (blocks, 2 * blocks, rows, 2 * rows)))
         self._reserve(self.lasting, self._reserved)
 
+    def reserve_transient_bodies(self, count: int) -> None:
+        """In a feature's `start`: the most that it adds in a substep."""
+        self._reserved_bodies += count
+        self.make_room_for_transients(0, 0, 0, 0, 0)
+
     def make_room_for_transients(self, bodies: int, blocks: int, slots: int, rows: int, entries: int) -> None:
         """Room for this many in a substep, beside the lasting and the reserved ones."""
         self._reserve(self.lasting, list(map(add, self._reserved, (blocks, slots, rows, entries))))
-        storage = grown(self.room.bodies, len(self.bodies) + bodies)
+        storage = grown(self.room.bodies, len(self.bodies) + self._reserved_bodies + bodies)
         self.bodies, self.all_bodies = storage[: len(self.bodies)], storage[: len(self.all_bodies)]
         self.room = self.room._replace(bodies=storage)
 

@@ -85,8 +85,12 @@ class World:
         return self.rows.bodies
 
     @property
+    def steps(self) -> int:
+        return int(self._pace["steps"])
+
+    @property
     def time(self) -> float:
-        return int(self._pace["steps"]) * self.step_length
+        return self.steps * self.step_length
 
     def index_of(self, body: Body | None) -> int:
         """None stands for the world."""

@@ -40,7 +40,7 @@ class Wheels(Feature):
             self._add_joint(wheel, record)
             self._add_suspension(wheel, record)
         self._cast = [wheel for wheel in model.wheels if wheel.contact == WheelContact.RAY]
-        self._rays, self.has_transients = zeros(Ray, len(self._cast)), bool(self._cast)
+        self.rays, self.has_transients = zeros(Ray, len(self._cast)), bool(self._cast)
 
     def _add_joint(self, wheel: Wheel, record: Any) -> None:
         world, (centre, axle, record["radius"]) = self.world, wheel._circle()
@@ -81,7 +81,7 @@ class Wheels(Feature):
         model, world, colliders = self._model, self.world, self.world.detector.colliders
         tires = {part: tire for tire in model.tires for part in (tire.body, tire.rim)}
         assemblies, places, frictions = Assemblies(model), dict[Any, int](), list[Any]()
-        for wheel, ray in zip(self._cast, self._rays, strict=True):
+        for wheel, ray in zip(self._cast, self.rays, strict=True):
             tire = tires.get(wheel.body) or Tire(body=wheel.body)
             centre, axle, ray["radius"] = (wheel if tire.body is wheel.body else tire)._circle()
             body = ray["body"] = world.index_of(tire.body)
@@ -89,7 +89,10 @@ class Wheels(Feature):
             ray["hub"], ray["axle"] = world.point_on(body, centre), world.direction_on(body, axle)
             ray["share_along"], ray["share_across"] = tire.forward_grip, tire.sideways_grip
             is_own = np.isin(colliders["body"], [body, world.index_of(wheel.body)])
-            colliders["is_enabled"][is_own & ~colliders["is_sensor"]] = False
+            own = np.flatnonzero(is_own & ~colliders["is_sensor"])
+            colliders["is_enabled"][own] = False
+            sizes = colliders["reach"][own] + colliders["rounding"][own]
+            ray["own_collider"] = own[sizes.argmax()] if len(own) else -1
             material, groups = next(
                 ((each.material, each.groups) for each in tire.body._massive_shapes()), (Material(), ())
             )
@@ -101,17 +104,17 @@ class Wheels(Feature):
                 frictions[-1][np.isin(colliders["body"], machine)] = -1.0
             ray["first_friction"] = places[key]
         self._frictions: Any = np.concatenate([*frictions, []])
-        world.rows.reserve_transient_pairs(len(self._rays), 3 * len(self._rays))
+        world.rows.reserve_transient_pairs(len(self.rays), 3 * len(self.rays))
 
     def state(self) -> Iterator[Any]:
-        yield from (self.records, self._rays)
+        yield from (self.records, self.rays)
 
     def write_rows(self) -> None:
         world = self.world
         write_wheel_rows(world.bodies, self.records, world.rows.system, world.clock, False)
         if self.has_transients:
             scenery = (world.detector.colliders, world.detector.tree, world.detector.geometry)
-            write_ray_rows(self._rays, self.records, self._frictions, *scenery, world.rows.room, world.clock)
+            write_ray_rows(self.rays, self.records, self._frictions, *scenery, world.rows.room, world.clock)
 
     def look_ahead(self) -> None:
         write_wheel_rows(self.world.bodies, self.records, self.world.rows.system, self.world.clock, True)
@@ -119,4 +122,4 @@ class Wheels(Feature):
     def finish_substep(self) -> None:
         advance_wheels(self.world.bodies, self.records, self.world.rows.system, self.world.clock)
         if self.has_transients:
-            keep_ray_forces(self._rays, self.world.rows.system)
+            keep_ray_forces(self.rays, self.world.rows.system)

@@ -38,7 +38,7 @@ def write_ray_rows(
         start = add_scaled(body.position + hub + travel, -dot(travel, down), down)
         reach = _REACH * ray.radius + max(dot(travel, down), 0.0)
         found, distance, normal = cast_ray(colliders, tree, geometry, frictions, ray.first_friction, start, down, reach)
-        ray.first_row = -1
+        ray.first_row, ray.hit_collider = -1, found
         if found < 0:
             continue
         ground, arm = colliders[found].body, add_scaled(hub, -ray.radius, normal)

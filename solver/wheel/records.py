@@ -53,6 +53,9 @@ class Ray(Record):
     share_along: float
     share_across: float
     first_friction: int
+    # The largest of the wheel's own, which is switched off, or −1; and the one that the ray last found.
+    own_collider: int
+    hit_collider: int
     # Negative while it touches nothing.
     first_row: int
     forces: Vec3

@@ -1,0 +1,1 @@
+"""Ground that can be dug, pushed, heaped and packed."""
