@@ -72,7 +72,9 @@ def _find_mouth(sections: Sections, front: np.ndarray) -> _Mouth:
             starts = lips[0] + np.outer(np.linspace(0.03, 0.97, 24), lips[1] - lips[0])
             depths = _depths(sections.plain, starts, -outward, 0.01 * length)
             mouths.append(_Mouth(lips, length, outward, depths.max()))
-            merits.append(length * (1 + 0.01 * outward @ front) + 2 * depths.mean())
+            # The shallow hollows beside a rib on a blade's back must not count as a bucket's.
+            room = 0.3 * depths.mean() + 3 * max(0.0, depths.mean() - _BUCKET_DEPTH * length)
+            merits.append(length * (1 + 0.01 * outward @ front) + room)
     return mouths[int(np.argmax(merits))]
 
 
@@ -157,4 +159,9 @@ def guess_edges(
     # The hull runs anticlockwise about `across`, so that points to the right if the mouth starts at the lower lip.
     right = across if is_first else -across
     cutting, top = (edge if (edge[1] - edge[0]) @ right > 0 else edge[::-1] for edge in (cutting, top))
-    return Edges(cutting, top, plane @ lower.direction)
+    direction = lower.direction
+    if (
+        direction @ mouth.outward < -0.15 or direction @ (sections.hull.mean(0) - lower.place) > 0
+    ):  # a lump, with no plate
+        direction = _unit(lower.place - upper.place)
+    return Edges(cutting, top, plane @ direction)

@@ -9,13 +9,13 @@ import bmesh
 import bpy
 import numpy as np
 
+from ..solver import ShovelSettings
 from ..solver.limits import MAX_COORDINATE
 from ..solver.problems import Checker
-from ..solver.terrain.shovel import ShovelSettings
 from .animation import action_curves
 from .fingerprint import fingerprint
 from .joining import matrices_at_start
-from .parts import GEOMETRY_TYPES, parts_by_body
+from .parts import GEOMETRY_TYPES
 from .playback.player import player_of
 from .properties import body_settings, is_body, is_joint, is_shovel, joint_settings, object_settings
 from .rigging import add_body, checker_for, prepare_scene, remove_body
@@ -123,7 +123,9 @@ def add_shovel(
             _check_edge(check, label, edge)
     if cutting_direction is not None and check.vector("the cutting direction", cutting_direction, -1e30, 1e30):
         check.require(any(cutting_direction), "the cutting direction is zero. Give a direction.")
-    check.require(is_body(obj) or obj.type in GEOMETRY_TYPES or parts_by_body(obj.children_recursive), _NO_GEOMETRY)
+    check.require(
+        is_body(obj) or any(each.type in GEOMETRY_TYPES for each in (obj, *obj.children_recursive)), _NO_GEOMETRY
+    )
     check.raise_if_failed()
 
     was_body = is_body(obj)

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
 
 import numpy as np
 
-if TYPE_CHECKING:
-    from ..solver import ShovelHandle
+from ..solver import ShovelHandle
+
+_ROUNDING = 1e-6
 
 
 @dataclass(frozen=True, eq=False)
@@ -31,9 +31,11 @@ class TerrainReading:
     lost_mass: float
 
     def height_at(self, x: float, y: float) -> float:
-        """In the world. Beyond the terrain, that of its border."""
+        """In the world, and NaN beside the terrain."""
         cos, sin = math.cos(self.rotation), math.sin(self.rotation)
         offset = np.array([(cos, sin), (-sin, cos)]) @ np.subtract((x, y), self.position[:2])
+        if not (np.abs(offset / self.size) <= 0.5 + _ROUNDING).all():
+            return math.nan
         cells = np.subtract(self.heights.shape, 1)
         place = np.clip(offset / self.size + 0.5, 0, 1) * cells
         i, j = corner = np.minimum(place.astype(int), cells - 1)

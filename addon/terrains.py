@@ -8,11 +8,10 @@ from typing import Literal
 
 import bpy
 
+from ..solver import Soil, SoilPreset, TerrainProperties, read_soil, write_soil
 from ..solver.limits import MAX_COORDINATE, MAX_SIZE, MIN_CELL_SIZE
 from ..solver.problems import Checker
-from ..solver.terrain.model import MIN_POINTS, TerrainProperties, check_grid_size
-from ..solver.terrain.soil import Soil, SoilPreset
-from ..solver.terrain.soil_files import read_soil, write_soil
+from ..solver.terrain.model import MIN_POINTS, check_grid_size
 from .joining import link_beside, matrices_at_start
 from .lines import remove_drawing
 from .parts import GEOMETRY_TYPES

@@ -3,18 +3,20 @@
 import bpy
 from bpy.props import EnumProperty
 
-from ..addon.deferred import shovels, wheels
+from ..addon.deferred import shovels
 from ..addon.parts import owner_of, shovel_of
-from ..addon.properties import is_drawn, is_shovel
+from ..addon.properties import is_body, is_drawn, is_shovel
 from ..addon.properties.shovel import SHOVEL_EDGES
+from ..addon.transforms import lineage
 from .base import DrawbarOperator, select_only
 
 
 def _candidates(context: bpy.types.Context) -> list[bpy.types.Object]:
-    """A body's part stands for that body."""
+    """A part stands for its body, or for a selected object above it."""
     selected = context.selected_objects or [*filter(None, [context.object])]
     objects = [owner_of(obj) or obj for obj in selected if not is_drawn(obj) and obj.type not in {"CAMERA", "LIGHT"}]
-    return [obj for obj in dict.fromkeys(objects) if not is_shovel(obj)]
+    wholes = [obj for obj in objects if is_body(obj) or set(objects).isdisjoint(lineage(obj.parent))]
+    return [obj for obj in dict.fromkeys(wholes) if not is_shovel(obj)]
 
 
 class DRAWBAR_OT_shovel_add(DrawbarOperator):
@@ -28,7 +30,7 @@ class DRAWBAR_OT_shovel_add(DrawbarOperator):
         return context.mode == "OBJECT" and bool(_candidates(context))
 
     def run(self, context: bpy.types.Context) -> None:
-        tools = wheels.without_parts(_candidates(context))
+        tools = _candidates(context)
         for obj in tools:
             shovels.add_shovel(obj)
         if context.object not in tools:

@@ -6,7 +6,7 @@ from collections.abc import Iterator
 
 import bpy
 
-from ...solver.terrain.model import Terrain
+from ...solver import Terrain
 from ..properties import is_baked
 from ..renderers.modifier import ensure_modifier
 from ..renderers.table import holds_own_geometry

@@ -2,16 +2,13 @@
 
 from __future__ import annotations
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
-from ...solver.terrain.model import Terrain
+from ...solver import Terrain, TerrainHandle
 from ..renderers.tape import Changes, Particles, Recording, untouched_states
 from ..terrain_readings import TerrainReading
-
-if TYPE_CHECKING:
-    from ...solver import TerrainHandle
 
 # A node is recorded once it is this far from its last record: in cells of height, or in compaction.
 _HEIGHT_TOLERANCE, _COMPACTION_TOLERANCE = 2e-4, 2e-4
@@ -53,9 +50,11 @@ class TerrainHistory:
         """The next frame, which the simulation has passed by `overshoot` seconds."""
         self._mark, nodes, heights, compaction, disturbed = handle._changes_since(self._mark)
         nodes, firsts = np.unique(np.asarray(nodes, np.int32), return_index=True)
-        states = np.stack([heights, np.where(disturbed, np.negative(compaction), compaction)], 1)[firsts]
+        states = np.stack([heights, np.where(disturbed, np.negative(compaction), compaction)], 1)[firsts].astype(
+            np.float32
+        )
         is_news = (np.abs(states - self._latest[nodes]) > self._tolerances).any(1)
-        changes = Changes(nodes[is_news], states[is_news].astype(np.float32))
+        changes = Changes(nodes[is_news], states[is_news])
         masses = (handle.ground_mass, handle.particle_mass, handle.lost_mass)
         moment = Moment(changes, self._latest[changes.nodes], _read_particles(handle, overshoot), *masses)
         self.moments.append(moment)

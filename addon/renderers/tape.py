@@ -20,7 +20,7 @@ from typing import Any, NamedTuple
 import bpy
 import numpy as np
 
-from ...solver.terrain.model import Terrain
+from ...solver import Terrain
 from ..properties import scene_settings
 from ..timeline import Timeline
 from ..units import metres_per_unit

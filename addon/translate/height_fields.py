@@ -23,7 +23,7 @@ def _own_grid(points: np.ndarray) -> np.ndarray | None:
 
 
 def sample_heights(points: np.ndarray, triangles: np.ndarray, counts: Sequence[int]) -> np.ndarray:
-    """Where there is no mesh, the ground is as low as its lowest point."""
+    """NaN where there is no mesh."""
     size = np.ptp(points, axis=0)
     tree, bottom = BVHTree.FromPolygons((points - points.min(0)).tolist(), triangles.tolist()), points[:, 2].min()
     xs, ys = (
@@ -32,7 +32,7 @@ def sample_heights(points: np.ndarray, triangles: np.ndarray, counts: Sequence[i
     )
     top = size[2] + 0.01 * size.max()
     hits = ([tree.ray_cast((x, y, top), (0, 0, -1))[0] for y in ys] for x in xs)
-    return bottom + np.array([[hit.z if hit else 0.0 for hit in line] for line in hits])
+    return bottom + np.array([[hit.z if hit else np.nan for hit in line] for line in hits])
 
 
 def fit_height_field(points: np.ndarray, triangles: np.ndarray, resolution: int) -> HeightField:
@@ -40,5 +40,5 @@ def fit_height_field(points: np.ndarray, triangles: np.ndarray, resolution: int)
     heights = _own_grid(points) if size[:2].all() else np.zeros((2, 2))
     if heights is None:
         counts = [1 + max(1, round(resolution * side / size[:2].max())) for side in size[:2]]
-        heights = sample_heights(points, triangles, counts)
+        heights = np.nan_to_num(sample_heights(points, triangles, counts), nan=points[:, 2].min())
     return HeightField(heights=heights, size=(size[0], size[1]), position=(centre[0], centre[1], 0.0))

@@ -10,9 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver import Body, Joint, Model, Problem, Simulation, Wheel
-from ...solver.terrain.model import Terrain
-from ...solver.terrain.shovel import Shovel
+from ...solver import Body, Joint, Model, Problem, Shovel, Simulation, Terrain, Wheel
 from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source

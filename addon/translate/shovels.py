@@ -7,8 +7,9 @@ from typing import Any
 import bpy
 import numpy as np
 
+from ...solver import Shovel, ShovelSettings
 from ...solver.problems import Checker
-from ...solver.terrain.shovel import Mistake, Shovel, ShovelSettings
+from ...solver.terrain.shovel import Mistake
 from ..parts import loose_parts
 from ..properties import body_settings, is_shovel, object_settings, shovel_settings
 from ..terrain_readings import read_shovel

@@ -69,9 +69,32 @@ def plane_grid(check: Checker, matrix: np.ndarray, size: Sequence[float], resolu
     return Grid(np.add.outer(xs, ys), tuple(extent.tolist()), tuple(matrix[:3, 3].tolist()), rotation)
 
 
+def _nearest_in_column(heights: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The nearest height that is known along the first axis, and how far off it is."""
+    count, is_known = len(heights), ~np.isnan(heights)
+    places = np.arange(count)[:, None]
+    before = np.maximum.accumulate(np.where(is_known, places, -2 * count))
+    after = np.minimum.accumulate(np.where(is_known, places, 3 * count)[::-1])[::-1]
+    nearest = np.where(places - before <= after - places, before, after)
+    gaps = np.abs(nearest - places)
+    return np.take_along_axis(heights, nearest.clip(0, count - 1), 0), np.where(gaps < count, gaps, np.inf)
+
+
+def _without_gaps(heights: np.ndarray, lowest: float) -> np.ndarray:
+    """Beyond a landscape's outline and in its holes the ground goes on level, since a cliff there would slump."""
+    if np.isnan(heights).all():
+        return np.full_like(heights, lowest)
+    while np.isnan(heights).any():
+        (along_x, gaps_x), (along_y, gaps_y) = _nearest_in_column(heights), _nearest_in_column(heights.T)
+        heights = np.where(gaps_x <= gaps_y.T, along_x, along_y.T)
+    return heights
+
+
 def _sample(points: np.ndarray, triangles: np.ndarray, counts: list[int]) -> np.ndarray:
     key = hashlib.sha256(b"".join(array.tobytes() for array in (points, triangles, np.array(counts)))).digest()
-    heights = _sampled.pop(key) if key in _sampled else sample_heights(points, triangles, counts)
+    heights = _sampled.pop(key, None)
+    if heights is None:
+        heights = _without_gaps(sample_heights(points, triangles, counts), points[:, 2].min())
     _sampled[key] = heights
     if len(_sampled) > _REMEMBERED:
         del _sampled[next(iter(_sampled))]

@@ -6,11 +6,10 @@ import bpy
 import numpy as np
 from mathutils import Matrix
 
-from ...solver import Material
+from ...solver import Material, Soil, Terrain, TerrainProperties
 from ...solver.limits import MAX_ALL_TERRAIN_POINTS
 from ...solver.problems import Checker
-from ...solver.terrain.model import Terrain, TerrainProperties, check_grid_size
-from ...solver.terrain.soil import Soil
+from ...solver.terrain.model import check_grid_size
 from ..properties import is_body, is_drawn, is_terrain, soil_settings, terrain_properties, terrain_settings
 from ..transforms import lineage, moves_in_parent
 from .lines import check_drawn_object, group_names
