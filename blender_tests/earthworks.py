@@ -1,11 +1,11 @@
-"""Buckets and blades for the tests. All cut along +X, with their cutting edge along Y at the origin."""
+"""Terrains, buckets and blades for the tests. The tools cut along +X, with their cutting edge along Y at the origin."""
 
 import math
 
 import bpy
 import numpy as np
 from drawbar import api
-from stage import cube, empty, key
+from stage import cube, drawn_mesh, empty, key
 
 WIDTH = 1.2
 
@@ -86,11 +86,19 @@ def dozing(**options):
     return terrain, blade
 
 
+def surface(terrain, frame=1):
+    """Its drawn points in the world."""
+    mesh = drawn_mesh(terrain, frame)
+    points = np.empty((len(mesh.vertices), 3), np.float32)
+    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
+    return points @ np.array(terrain.matrix_world)[:3, :3].T + terrain.matrix_world.translation
+
+
 def drawn_particles(terrain, frame):
     """Their matrices, by id."""
     bpy.context.scene.frame_set(int(frame // 1), subframe=frame % 1)
     return {
-        each.persistent_id[0]: np.array(each.matrix_world)
+        each.persistent_id[1]: np.array(each.matrix_world)
         for each in bpy.context.evaluated_depsgraph_get().object_instances
         if each.is_instance and each.parent.original == terrain
     }

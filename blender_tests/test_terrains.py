@@ -12,7 +12,7 @@ from drawbar.solver import ShovelSettings, Soil, SoilPreset, TerrainProperties
 from drawbar.solver.terrain.model import PROPERTY_LIMITS
 from drawbar.solver.terrain.shovel import SETTING_LIMITS
 from drawbar.solver.terrain.soil import SOIL_LIMITS
-from earthworks import small_terrain
+from earthworks import small_terrain, surface
 from mathutils import Vector
 from pytest import approx
 from stage import add, authored_state, cube, drawn_mesh, empty, position_at, save_and_reopen, select
@@ -24,13 +24,6 @@ def translated():
 
 def messages():
     return "\n".join(problem.message for problem in api.check())
-
-
-def surface(obj, frame=1):
-    mesh = drawn_mesh(obj, frame)
-    points = np.empty((len(mesh.vertices), 3), np.float32)
-    mesh.attributes["position"].data.foreach_get("vector", points.ravel())
-    return points @ np.array(obj.matrix_world)[:3, :3].T + obj.matrix_world.translation
 
 
 def assert_mirrors(settings, values, limits):

@@ -119,7 +119,10 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 @persistent
 def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
     if not sampling.is_sampling() and not _is_rendering:
-        players.player_of(scene).absorb_baked_edits()
+        player = players.player_of(scene)
+        player.absorb_baked_edits()
+        if _is_playing() and not player.is_dirty:  # written after the change, a terrain would be evaluated twice
+            player.show_cached_terrains()
 
 
 @persistent

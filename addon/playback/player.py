@@ -17,6 +17,7 @@ from ..translate import ignored_in, translate
 from ..translate.rig import Rig
 from ..versions import version_problems
 from . import compiling
+from .applied_transforms import reclaim_applied_transforms
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
@@ -84,6 +85,8 @@ class Player:
         """Translate the scene again if it has changed."""
         scene, could_play = self.scene, self.can_play
         self.is_dirty = False
+        if reclaim_applied_transforms(scene):
+            self._key = None
         self.is_baked = any(map(is_baked, scene.objects))
         self.absorb_baked_edits()
         self.watch_baked()
@@ -166,14 +169,19 @@ class Player:
         show_frames(self.rig, cache.lines, range(frame, frame + 1), last, is_editing=is_editing)
 
     def _show_terrains(self, seconds: float) -> None:
+        """Simulates one frame further, so that playing finds it cached."""
         if self.is_at_rest:
             show_untouched_terrains(self.rig)
-            return
-        timeline, cache = self.rig.timeline, self.ensure_cache()
-        frame = timeline.scene_frames_to(self.frame)
-        frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
-        self.is_behind |= not cache.advance_to(timeline.frame_of_scene_frame(frames[-1]), seconds)
-        show_terrain_frames(self.rig, cache.terrains, frames)
+        else:
+            ahead = min(self.frame + self.rig.timeline.stretch, self.last_frame)
+            self.is_behind |= not self.ensure_cache().advance_to(ahead, seconds)
+            self.show_cached_terrains()
+
+    def show_cached_terrains(self) -> None:
+        if self.can_play and self.cache and not self.is_at_rest:
+            frame = self.rig.timeline.scene_frames_to(self.frame)
+            frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
+            show_terrain_frames(self.rig, self.cache.terrains, frames)
 
     def draw_all_cached_frames(self) -> None:
         """An unlocked render cannot write meshes, so they must hold every frame beforehand."""

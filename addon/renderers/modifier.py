@@ -8,6 +8,7 @@ import bpy
 
 from ..properties import is_drawn, is_line, is_track, line_settings, terrain_settings, track_settings
 from .line_nodes import build_line_nodes
+from .soil_material import may_use_uv_map
 from .table import holds_own_geometry
 from .terrain_nodes import build_terrain_nodes
 from .track_nodes import DEBUG_COLORS, build_track_nodes
@@ -109,6 +110,7 @@ def _terrain_inputs(obj: bpy.types.Object) -> dict[str, Any]:
     return {
         "Material": materials[0],
         "Clod Material": materials[-1] or materials[0],
+        "UV Map": may_use_uv_map(materials[0]),  # which takes longer to make than all the rest
         "Use Particles": renderer.use_particles,
         "Use Object": particle is not None,
         "Object": particle,

@@ -10,6 +10,7 @@ from .attributes import COMPACTION, DISTURBED, SOIL_POSITION
 from .graph import Graph, Socket
 
 _MARK = "drawbar_soil"
+_UV_READERS = {"TEX_IMAGE", "TEX_COORD", "UVMAP", "GROUP"}
 _Color = tuple[float, float, float]
 
 
@@ -17,20 +18,21 @@ class _Look(NamedTuple):
     surface: _Color
     # Of soil that has been turned over.
     fresh: _Color
-    # How much the colour varies, in patches and from grain to grain.
+    # How much the colour varies, and how high its lumps stand in metres.
     mottling: float
-    # In metres: the size of its stones or crumbs, and how high they stand.
-    grain: float
     relief: float
+    # In metres: from one stone to the next. Then how much of that a stone may fill.
+    stone_spacing: float
+    stoniness: float
     roughness: float
 
 
 _LOOKS = {
-    "DIRT": _Look((0.2, 0.128, 0.072), (0.095, 0.054, 0.028), 0.55, 0.05, 0.03, 0.95),
-    "SAND": _Look((0.52, 0.38, 0.21), (0.41, 0.28, 0.14), 0.2, 0.012, 0.006, 0.9),
-    "GRAVEL": _Look((0.25, 0.235, 0.21), (0.16, 0.145, 0.125), 0.8, 0.04, 0.05, 0.85),
-    "WET_SAND": _Look((0.27, 0.19, 0.1), (0.18, 0.12, 0.06), 0.22, 0.015, 0.008, 0.55),
-    "SNOW": _Look((0.85, 0.87, 0.9), (0.74, 0.79, 0.86), 0.04, 0.03, 0.012, 0.6),
+    "DIRT": _Look((0.2, 0.128, 0.072), (0.105, 0.06, 0.032), 0.55, 0.06, 0.11, 0.3, 0.95),
+    "SAND": _Look((0.52, 0.38, 0.21), (0.41, 0.28, 0.14), 0.2, 0.015, 0.09, 0.09, 0.9),
+    "GRAVEL": _Look((0.2, 0.185, 0.165), (0.135, 0.12, 0.105), 0.5, 0.03, 0.045, 0.95, 0.85),
+    "WET_SAND": _Look((0.27, 0.19, 0.1), (0.18, 0.12, 0.06), 0.22, 0.02, 0.09, 0.09, 0.55),
+    "SNOW": _Look((0.85, 0.87, 0.9), (0.74, 0.79, 0.86), 0.04, 0.025, 1.0, 0.0, 0.6),
 }
 
 
@@ -43,31 +45,46 @@ def _between(graph: Graph, value: Socket, *ranges: float) -> Socket:
     return graph("ShaderNodeMapRange", value, *ranges)
 
 
+def _stones(graph: Graph, place: Socket, look: _Look) -> tuple[Socket, Socket]:
+    """Their height over their spacing, which is zero between them, and a shade for each."""
+    cells = graph.node("ShaderNodeTexVoronoi", place, named={"Scale": 1 / look.stone_spacing}).outputs
+    size, shade, _ = graph.separate(cells["Color"])
+    radius = _between(graph, size, 0, 1, max(0.0, look.stoniness - 0.4), look.stoniness)
+    squares = (graph.math("POWER", each, 2) for each in (radius, cells["Distance"]))
+    return graph.math("SQRT", graph.math("SUBTRACT", *squares)), shade
+
+
 def _shade(graph: Graph, shader: Any, look: _Look) -> None:
     place = _attribute(graph, SOIL_POSITION, 1)
     disturbed, compaction = (_attribute(graph, name, 2) for name in (DISTURBED, COMPACTION))
-
-    def noise(size: float, detail: float) -> Socket:
-        return graph("ShaderNodeTexNoise", place, named={"Scale": 1 / size, "Detail": detail, "Roughness": 0.65})
-
-    patches, lumps = noise(2.5, 5), noise(4 * look.grain + 0.1, 4)
-    stones = graph.node("ShaderNodeTexVoronoi", place, named={"Scale": 1 / look.grain}).outputs
+    patches, lumps = (
+        graph("ShaderNodeTexNoise", place, named={"Scale": 1 / size, "Detail": detail, "Roughness": 0.7})
+        for size, detail in ((2.5, 3), (0.16, 3))
+    )
     # Noise frays the border, which would otherwise show the grid.
-    fresh = _between(graph, graph.math("MULTIPLY_ADD", lumps, 1.2, disturbed), 0.9, 1.35, 0, 1)
+    fresh = _between(graph, graph.math("MULTIPLY_ADD", lumps, 1.2, disturbed), 0.8, 1.25, 0, 1)
     packed = _between(graph, compaction, 1, 1.04, 0, 1)
     darkening = graph.math("MAXIMUM", fresh, graph.math("MULTIPLY", packed, 0.7))
     color = graph("ShaderNodeMix", darkening, (*look.surface, 1), (*look.fresh, 1), data_type="RGBA")
-    for pattern, low, high, share in ((patches, 0.3, 0.7, 0.55), (lumps, 0.3, 0.7, 0.5), (stones["Color"], 0, 1, 0.5)):
-        spread = share * look.mottling
-        color = graph.vector("SCALE", color, _between(graph, pattern, low, high, 1 - spread, 1 + spread))
+    for pattern in (patches, lumps):
+        color = graph.vector(
+            "SCALE", color, _between(graph, pattern, 0.3, 0.7, 1 - look.mottling / 2, 1 + look.mottling / 2)
+        )
+    height = graph.math("MULTIPLY", lumps, look.relief)
+    if look.stoniness:
+        stones, shade = _stones(graph, place, look)
+        tint = graph.math(
+            "MULTIPLY_ADD", _between(graph, stones, 0, 0.05, 0, 1), _between(graph, shade, 0, 1, -0.4, 0.8), 1
+        )
+        color, height = (
+            graph.vector("SCALE", color, tint),
+            graph.math("MULTIPLY_ADD", stones, 0.6 * look.stone_spacing, height),
+        )
     graph.connect(color, shader.inputs["Base Color"])
     graph.connect(_between(graph, fresh, 0, 1, look.roughness, 0.5 + look.roughness / 2), shader.inputs["Roughness"])
     shader.inputs["Specular IOR Level"].default_value = 0.15
-
-    height = graph.math("MULTIPLY_ADD", stones["Distance"], -0.3, graph.math("MULTIPLY", lumps, 2))
-    strength = graph.math("MULTIPLY", _between(graph, fresh, 0, 1, 0.55, 1), _between(graph, packed, 0, 1, 1, 0.5))
-    bump = graph.node("ShaderNodeBump", named={"Strength": strength, "Distance": look.relief, "Height": height})
-    graph.connect(bump.outputs[0], shader.inputs["Normal"])
+    depth = graph.math("MULTIPLY", _between(graph, fresh, 0, 1, 1, 2.2), _between(graph, packed, 0, 1, 1, 0.5))
+    graph.connect(graph("ShaderNodeBump", named={"Distance": depth, "Height": height}), shader.inputs["Normal"])
 
 
 def soil_material(preset: str) -> bpy.types.Material:
@@ -85,6 +102,12 @@ def soil_material(preset: str) -> bpy.types.Material:
         shader.location.x = max(node.location.x for node in material.node_tree.nodes) + 250
         output.location.x = shader.location.x + 300
     return material
+
+
+def may_use_uv_map(material: bpy.types.Material | None) -> bool:
+    if material is None or material.node_tree is None:
+        return False
+    return _MARK not in material or any(node.type in _UV_READERS for node in material.node_tree.nodes)
 
 
 def show_as(obj: bpy.types.Object, preset: str) -> None:

@@ -3,13 +3,14 @@
     header      SEAL; points along X and Y, and rounds of the search; size and turn; position;
                 first frame, frames from one to the next, and their number; metres per unit
     a node      its first height, and the address of its run, or zero if it never changes
-    a frame     its number of particles, and their address
+    a frame     its number of particles, and their address; the units of their packed travel, turn and radius
     a run       the number of keys after the first, height and compaction on the first frame;
                 then frame, height and compaction for each change. Compaction is negative once disturbed.
-    a particle  position; travel in a frame; rotation vector; turn in a frame; radius and id
+    a particle  position; travel and turn in a frame, packed by axis; rotation vector and radius, packed, and id
 
-An address takes two numbers, since one holds only 24 bits. Heights are over the terrain's position, particles
-are in the world, and lengths are in Blender's units. Files hold this layout, so a change needs a new node group.
+A number holds 24 bits, so an address takes two, and two packed values share one. Heights are over the terrain's
+position, particles are in the world, and lengths are in Blender's units. Files hold this layout, so a change needs
+a new node group.
 """
 
 from __future__ import annotations
@@ -24,7 +25,7 @@ from ...solver import Terrain
 from ..properties import scene_settings
 from ..timeline import Timeline
 from ..units import metres_per_unit
-from .attributes import HEADER_LENGTH, PAGE, PARTICLE_LENGTH, SEAL, TAPE_MARK
+from .attributes import FRAME_LENGTH, HEADER_LENGTH, LEVELS, PAGE, PARTICLE_LENGTH, ROTATION_UNIT, SEAL, TAPE_MARK
 from .table import own_mesh
 
 
@@ -69,7 +70,7 @@ def untouched_recording(terrain: Terrain) -> Recording:
 def tape_length(recording: Recording) -> int:
     keys = sum(len(changes.nodes) for changes in recording.changes)
     particles = sum(len(each.ids) for each in recording.particles)
-    directory = np.size(recording.terrain.heights) + len(recording.particles)
+    directory = np.size(recording.terrain.heights) + FRAME_LENGTH * len(recording.particles)
     return HEADER_LENGTH + directory + keys + PARTICLE_LENGTH * particles
 
 
@@ -91,15 +92,21 @@ def _lay_runs(tape: np.ndarray, address: int, changes: Sequence[Changes], metres
     return address + len(nodes), int(lengths.max(initial=1))
 
 
-def _particle_entries(particles: Particles, metres: float, seconds: float) -> np.ndarray:
-    poses, entries = particles.poses, np.zeros((len(particles.ids), PARTICLE_LENGTH, 3), np.float32)
-    sines = np.maximum(np.linalg.norm(poses[:, 4:], axis=1, keepdims=True), 1e-20)
-    entries[:, 0] = poses[:, :3] / metres
-    entries[:, 1] = particles.velocities[:, :3] * (seconds / metres)
-    entries[:, 2] = poses[:, 4:] / sines * 2 * np.arctan2(sines, poses[:, 3:4])
-    entries[:, 3] = particles.velocities[:, 3:] * seconds
-    entries[:, 4, 0], entries[:, 4, 1] = particles.radii / metres, particles.ids % 2**24
-    return entries.reshape(-1, 3)
+def _packed(high: np.ndarray, low: np.ndarray) -> np.ndarray:
+    return (np.rint(high) + LEVELS // 2) * LEVELS + np.rint(low) + LEVELS // 2
+
+
+def _particle_entries(particles: Particles, metres: float, seconds: float) -> tuple[list[float], np.ndarray]:
+    """With the frame's units first."""
+    poses, velocities = particles.poses.astype(float), particles.velocities.astype(float)
+    values = (velocities[:, :3] * seconds / metres, velocities[:, 3:] * seconds, particles.radii / metres)
+    units = [max(float(np.abs(each).max(initial=0)), 1e-20) / (LEVELS // 2 - 1) for each in values]
+    travel, turn, radii = (each / unit for each, unit in zip(values, units, strict=True))
+    sines = np.maximum(np.linalg.norm(poses[:, 4:], axis=1), 1e-20)
+    angles = np.copysign(2 * np.arctan2(sines, np.abs(poses[:, 3])), poses[:, 3])
+    x, y, z = poses[:, 4:].T / sines * angles / ROTATION_UNIT
+    rest = np.stack([_packed(x, y), _packed(z, radii), particles.ids % LEVELS**2], 1)
+    return units, np.stack([poses[:, :3] / metres, _packed(travel, turn), rest], 1).reshape(-1, 3)
 
 
 def make_tape(recording: Recording, scene: bpy.types.Scene) -> np.ndarray:
@@ -108,15 +115,16 @@ def make_tape(recording: Recording, scene: bpy.types.Scene) -> np.ndarray:
     tape = np.zeros((tape_length(recording), 3), np.float32)
     frames_at, frame_count = HEADER_LENGTH + np.size(terrain.heights), len(recording.particles)
     tape[HEADER_LENGTH:frames_at, 0] = np.ravel(terrain.heights) / metres
-    address, longest = _lay_runs(tape, frames_at + frame_count, recording.changes, metres)
+    address, longest = _lay_runs(tape, frames_at + FRAME_LENGTH * frame_count, recording.changes, metres)
     counts = np.array([len(each.ids) for each in recording.particles])
-    tape[frames_at : frames_at + frame_count] = np.column_stack([counts, _addresses(address, PARTICLE_LENGTH * counts)])
-    for particles in recording.particles:
-        entries = _particle_entries(particles, metres, seconds)
+    frames = tape[frames_at : frames_at + FRAME_LENGTH * frame_count].reshape(-1, FRAME_LENGTH, 3)
+    frames[:, 0] = np.column_stack([counts, _addresses(address, PARTICLE_LENGTH * counts)])
+    for frame, particles in zip(frames, recording.particles, strict=True):
+        frame[1], entries = _particle_entries(particles, metres, seconds)
         tape[address : address + len(entries)] = entries
         address += len(entries)
     tape[:HEADER_LENGTH] = (
-        SEAL,
+        *SEAL,
         (*np.shape(terrain.heights), (longest - 1).bit_length()),
         (*np.divide(terrain.size, metres), terrain.rotation),
         np.divide(terrain.position, metres),

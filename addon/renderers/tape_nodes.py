@@ -4,17 +4,18 @@ from __future__ import annotations
 
 from typing import Any
 
-from .attributes import HEADER_LENGTH, PAGE, PARTICLE_LENGTH, SEAL
+from .attributes import FRAME_LENGTH, HEADER_LENGTH, LEVELS, PAGE, PARTICLE_LENGTH, ROTATION_UNIT, SEAL
 from .graph import Graph, Socket
 
 
 class TapeReader:
     def __init__(self, graph: Graph, tape: Socket) -> None:
         self.graph, self._tape = graph, tape
-        self.count_x, self.count_y, self._rounds = self.numbers(1)
-        self.size_x, self.size_y, self.turn = self.numbers(2)
-        self.position, self.metres_per_unit = self.triple(3), self.numbers(5)[0]
-        first, spacing, count = self.numbers(4)
+        grid, extent, self.position, timing, unit = map(self.triple, range(len(SEAL), HEADER_LENGTH))
+        self.count_x, self.count_y, self._rounds = graph.separate(grid)
+        self.size_x, self.size_y, self.turn = graph.separate(extent)
+        self.metres_per_unit = graph.separate(unit)[0]
+        first, spacing, count = graph.separate(timing)
         now = graph.node("InputSceneTime").outputs["Frame"]
         self._time = graph.math("DIVIDE", graph.math("SUBTRACT", now, first), spacing)
         self._held_time = graph.math("MAXIMUM", graph.math("MINIMUM", self._time, graph.math("SUBTRACT", count, 1)), 0)
@@ -30,7 +31,7 @@ class TapeReader:
 
     def is_sealed(self) -> Socket:
         """Applying a transform to the object garbles its tape, whose counts could then exhaust the memory."""
-        error = self.graph.node("ShaderNodeVectorMath", self.triple(0), SEAL, operation="DISTANCE").outputs["Value"]
+        error = self.graph.length(self.graph.vector("SUBTRACT", self.triple(len(SEAL) - 1), SEAL[-1]))
         return self.graph.math("LESS_THAN", error, 1e-5)
 
     def node(self) -> tuple[Socket, Socket]:
@@ -66,6 +67,13 @@ class TapeReader:
         early = graph.math("MAXIMUM", graph.math("SUBTRACT", later[0], self._held_time), 0)
         return graph.vector("ADD", after, graph.vector("SCALE", graph.vector("SUBTRACT", before, after), early))
 
+    def _unpacked(self, triple: Socket) -> list[Socket]:
+        """The high values of its three numbers, and the low."""
+        graph = self.graph
+        high = graph.vector("FLOOR", graph.vector("SCALE", triple, 1 / LEVELS))
+        low = graph.vector("SUBTRACT", triple, graph.vector("SCALE", high, LEVELS))
+        return [graph.vector("SUBTRACT", part, (LEVELS // 2,) * 3) for part in (high, low)]
+
     def particles(self) -> tuple[Socket, Socket, Socket]:
         """Those of the nearest frame, moved on to now: points with ids, and fields of their rotations and radii."""
         graph = self.graph
@@ -73,15 +81,21 @@ class TapeReader:
         late = graph.math("SUBTRACT", self._time, frame)
         late = graph.math("MULTIPLY", late, graph.math("LESS_THAN", graph.math("ABSOLUTE", late), 0.501))
         frames_at = graph.whole("MULTIPLY_ADD", self.count_x, self.count_y, HEADER_LENGTH)
-        count, *address = self.numbers(graph.whole("ADD", frames_at, frame))
+        entry = graph.whole("MULTIPLY_ADD", frame, FRAME_LENGTH, frames_at)
+        count, *address = self.numbers(entry)
+        travel_unit, turn_unit, radius_unit = self.numbers(graph.whole("ADD", entry, 1))
         first = graph.whole("MULTIPLY_ADD", graph("InputIndex"), PARTICLE_LENGTH, self._address(*address))
-        position, travel, rotation, turn, rest = (
-            self.triple(graph.whole("ADD", first, offset)) for offset in range(PARTICLE_LENGTH)
+        position, motion, rest = (self.triple(graph.whole("ADD", first, offset)) for offset in range(PARTICLE_LENGTH))
+        travel, turn = (
+            graph.vector("SCALE", levels, graph.math("MULTIPLY", unit, late))
+            for levels, unit in zip(self._unpacked(motion), (travel_unit, turn_unit), strict=True)
         )
-        radius, identity, _ = graph.separate(rest)
-        points = graph("Points", count, graph.vector("ADD", position, graph.vector("SCALE", travel, late)))
+        (x, z, _), (y, radius, _) = map(graph.separate, self._unpacked(rest))
         rotations = (
             graph("FunctionNodeAxisAngleToRotation", vector, graph.length(vector))
-            for vector in (rotation, graph.vector("SCALE", turn, late))
+            for vector in (graph.vector("SCALE", graph.combine(x, y, z), ROTATION_UNIT), turn)
         )
-        return graph("SetID", points, True, identity), graph("FunctionNodeRotateRotation", *rotations), radius
+        points = graph(
+            "SetID", graph("Points", count, graph.vector("ADD", position, travel)), True, graph.separate(rest)[2]
+        )
+        return points, graph("FunctionNodeRotateRotation", *rotations), graph.math("MULTIPLY", radius, radius_unit)

@@ -15,6 +15,7 @@ from .tape_nodes import TapeReader
 INPUTS = {
     "Material": "Material",
     "Clod Material": "Material",
+    "UV Map": "Bool",
     "Use Particles": "Bool",
     "Use Object": "Bool",
     "Object": "Object",
@@ -23,10 +24,10 @@ INPUTS = {
 _VECTOR, _CHANGE = "FLOAT_VECTOR", "drawbar_change"
 
 
-def _ground(graph: Graph, tape: TapeReader, to_object: Socket, material: Socket) -> Socket:
+def _ground(graph: Graph, tape: TapeReader, to_object: Socket, inputs: Any) -> Socket:
     """The grid's vertices are in the order of the nodes, and its quads divide as the solver's cells do."""
     mesh, uv = graph.node("MeshGrid", tape.size_x, tape.size_y, tape.count_x, tape.count_y).outputs
-    mesh = graph.store(mesh, UV_MAP, uv, "FLOAT2", "CORNER")
+    mesh = graph.choose("GEOMETRY", inputs["UV Map"], graph.store(mesh, UV_MAP, uv, "FLOAT2", "CORNER"), mesh)
     first_height, run = tape.node()
     difference = graph.vector("SUBTRACT", tape.state(run), graph.combine(first_height, 1, 0))
     mesh = graph("StoreNamedAttribute", mesh, run, _CHANGE, difference, data_type=_VECTOR)
@@ -38,7 +39,7 @@ def _ground(graph: Graph, tape: TapeReader, to_object: Socket, material: Socket)
         mesh, SOIL_POSITION, graph.vector("SCALE", graph("InputPosition"), tape.metres_per_unit), _VECTOR
     )
     mesh = graph("SetShadeSmooth", graph("RemoveAttribute", mesh, named={"Name": _CHANGE}))
-    mesh = graph("SetMaterial", mesh, True, material)
+    mesh = graph("SetMaterial", mesh, True, inputs["Material"])
     to_world = graph("FunctionNodeCombineTransform", tape.position, graph.combine(0, 0, tape.turn))
     placing = graph("FunctionNodeMatrixMultiply", to_object, to_world)
     mesh = graph("Transform", mesh, named={"Transform": placing}, mode="MATRIX")
@@ -74,10 +75,10 @@ def _particles(graph: Graph, tape: TapeReader, to_object: Socket, inputs: Any) -
 def build_terrain_nodes(name: str) -> bpy.types.NodeTree:
     graph, inputs, to_object = start_group(name, INPUTS)
     # Without Drawbar, nothing passes the material slots on.
-    for label in ("Material", "Clod Material"):
+    for label in ("Material", "Clod Material", "UV Map"):
         graph.tree.interface.items_tree[label].hide_in_modifier = False
     tape = TapeReader(graph, inputs["Geometry"])
     particles = graph.choose("GEOMETRY", inputs["Use Particles"], _particles(graph, tape, to_object, inputs), None)
-    drawn = graph.join(_ground(graph, tape, to_object, inputs["Material"]), particles)
+    drawn = graph.join(_ground(graph, tape, to_object, inputs), particles)
     graph.node("NodeGroupOutput", graph.choose("GEOMETRY", tape.is_sealed(), drawn, None))
     return graph.tree

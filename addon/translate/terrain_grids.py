@@ -84,9 +84,11 @@ def _without_gaps(heights: np.ndarray, lowest: float) -> np.ndarray:
     """Beyond a landscape's outline and in its holes the ground goes on level, since a cliff there would slump."""
     if np.isnan(heights).all():
         return np.full_like(heights, lowest)
+    reach = 1
     while np.isnan(heights).any():
         (along_x, gaps_x), (along_y, gaps_y) = _nearest_in_column(heights), _nearest_in_column(heights.T)
-        heights = np.where(gaps_x <= gaps_y.T, along_x, along_y.T)
+        nearest = np.where(gaps_x <= gaps_y.T, along_x, along_y.T)
+        heights, reach = np.where(np.minimum(gaps_x, gaps_y.T) <= reach, nearest, np.nan), 2 * reach
     return heights
 
 
