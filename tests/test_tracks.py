@@ -193,6 +193,20 @@ def test_any_size_and_tension_survives_wild_driving_on_rough_ground(seed):
         assert_tracks_are_on(simulation, model)
 
 
+@pytest.mark.parametrize("rise", [0.008, 0.03])
+def test_a_slight_bend_at_the_first_roller_is_not_frozen_into_the_ground_run(rise):
+    model = tracked_vehicle(merge=True, throttle=0.125)
+    for wheel in model.wheels:
+        wheel.suspension, (x, y, _) = None, wheel.body.position
+        if wheel.body.name in ("Sprocket", "Idler"):
+            wheel.body.position = (x, y, 0.38 + rise)
+        elif wheel.body.name == "Return Roller":
+            wheel.body.position = (x, y, 0.6 + rise)
+    simulation = running(model, 1)
+    pitches = record(simulation, 4, lambda: 2 * simulation.poses()[0, 5])
+    assert np.ptp(pitches) < math.radians(0.3)
+
+
 @BOTH
 def test_it_resumes_to_the_same_bits(merge):
     model = tracked_vehicle(merge=merge, throttle=0.5, steering=0.2)

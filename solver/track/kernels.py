@@ -11,7 +11,7 @@ from ..math.rotations import compose, rotate
 from ..math.vectors import X_AXIS, Y_AXIS, Quat, Vec3, add_scaled, dot
 from .hinges import bend_between, look_ahead_hinge, write_hinge
 from .records import ALONG, Shoe, TrackArrays, TrackRecord
-from .segments import review_carried, review_segments, segment_end
+from .segments import review_carried, review_segments, segment_end, straighten_segments
 from .teeth import engage_teeth, look_ahead_tooth, write_tooth
 from .thinning import thin_hinge, thin_segment
 from .touches import keep_touches, write_touches
@@ -133,3 +133,4 @@ def settle_tracks(bodies: Array[Rigid], arrays: TrackArrays, system: Rows, durat
                 engage_teeth(bodies, arrays, track, index)
         if track.shoes_per_segment:
             review_segments(bodies, system, arrays, track)
+            straighten_segments(bodies, arrays, track, duration)

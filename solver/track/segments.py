@@ -5,18 +5,23 @@ A segment is too stiff once a hinge at its end has to bend for it, so it then sh
 
 from __future__ import annotations
 
+import math
+
 from ..dynamics.merging import leave, merge, split
 from ..dynamics.rows import Rows
 from ..dynamics.state import Rigid
 from ..jit import Array, helper
-from ..math.rotations import rotate, turned, unrotate
-from ..math.vectors import Y_AXIS, ZERO, Vec3, cross, dot
+from ..math.rotations import rotate, rotation_vector, turned, unrotate
+from ..math.vectors import X_AXIS, Y_AXIS, ZERO, Vec3, cross, dot, length
 from .records import Shoe, TrackArrays, TrackRecord
 from .teeth import centre_of
 
 _SPLIT_OVER_MERGE_ANGLE = 2.0
 # In pitches along the track from a wheel that bends it.
 _CLEARANCE = 1.0
+_STRAIGHTENING_SECONDS = 0.1
+# In pitches per second, at which the hinges at its ends still follow.
+_STRAIGHTENING_SPEED = 0.25
 
 
 @helper
@@ -92,6 +97,29 @@ def _regroup(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, firs
         for index in range(first, last):
             if arrays.shoes[index].body != leader:
                 _merge_squarely(bodies, leader, arrays.shoes[index], ZERO, axle)
+        first = last
+
+
+@helper
+def straighten_segments(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord, duration: float) -> None:
+    """As tension would. The small bends that shoes are fused with would add up, and leave the run an arc."""
+    first = track.first_shoe
+    while first < track.first_shoe + track.shoe_count:
+        last = segment_end(arrays, track, first)
+        middle = (first + last) // 2
+        along = rotate(bodies[arrays.shoes[middle].body].origin_orientation, X_AXIS)
+        sag = 1e-30
+        for index in range(first, last):
+            if index != middle:
+                sag = max(sag, length(cross(bodies[arrays.shoes[index].body].seat_position, along)))
+        share = min(duration / _STRAIGHTENING_SECONDS, duration * _STRAIGHTENING_SPEED * track.length / sag, 1.0)
+        for index in range(first, last):
+            if index != middle:
+                member, pitches = bodies[arrays.shoes[index].body], index - middle
+                distance = math.copysign(max(length(member.seat_position), abs(pitches) * track.length), pitches)
+                member.seat_position += (along * distance - member.seat_position) * share
+                turn = rotation_vector(member.seat_orientation) * -share
+                member.seat_orientation = turned(member.seat_orientation, turn)
         first = last
 
 
