@@ -8,4 +8,6 @@ EXAMPLES = (
     ("hose", "Hose", "A hose is dressed along a moving arm", 4),
     ("tracked_vehicle", "Tracked Vehicle", "A 20 t carrier crosses logs, a step and a ramp, and pivots", 5),
     ("car", "Car", "A driver takes a car along a curve and over bumps", 6),
+    ("excavator", "Excavator", "A 21 t excavator digs a trench in three passes, and dumps the spoil beside it", 7),
+    ("bulldozer", "Bulldozer", "A 20 t bulldozer cuts through a bank, pushes up a heap, and backs off", 8),
 )

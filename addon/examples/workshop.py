@@ -93,11 +93,14 @@ class Workshop:
             setattr(owner, path, value)
             owner.keyframe_insert(path, frame=frame_after(self.scene, seconds))
 
-    def light_and_frame(self, eye: Point, target: Point, focal_length: float) -> None:
-        """A sun and a camera. The scene keeps its own camera and world if it has them."""
+    def light_and_frame(self, eye: Point, target: Point, focal_length: float, *, sun_angles: Point = (48, 55)) -> None:
+        """A sun and a camera. The scene keeps its own camera and world if it has them.
+
+        `sun_angles` are in degrees: down from the zenith, and round from -Y towards +X.
+        """
         sun: Any = bpy.data.lights.new("Sun", "SUN")
         sun.energy, sun.angle = 3.5, math.radians(3)
-        self.place("Sun", sun, (0, 0, 15), (math.radians(48), 0, math.radians(55)))
+        self.place("Sun", sun, (0, 0, 15), (math.radians(sun_angles[0]), 0, math.radians(sun_angles[1])))
         lens = bpy.data.cameras.new("Camera")
         lens.lens, lens.clip_end = focal_length, 1000 * self.units_per_metre
         camera = self.place("Camera", lens, eye, (Vector(target) - Vector(eye)).to_track_quat("-Z", "Y").to_euler()[:])
