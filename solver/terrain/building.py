@@ -18,7 +18,7 @@ from .model import Terrain
 from .profile import convex_profile, is_part_of_shovel, outline_points
 from .records import LAYERS, PACKED_RADIUS, TILE, Column, Ground, Layer, Pressure, Site, Tally, Tile
 from .shovel import FACE_NAMES, Frame, Shovel
-from .tool_records import FACES, LINES, SUPPORTS, WEDGES, Corner, Face, Line, Support, Tool, Tools, Wedge
+from .tool_records import FACES, LINES, RIMS, SUPPORTS, WEDGES, Corner, Face, Line, Rim, Support, Tool, Tools, Wedge
 
 # A side of the profile is open if its normal is within this cosine of the chord's.
 _MOUTH_COSINE = 0.5
@@ -157,4 +157,5 @@ def build_tools(model: Model, world: World, site: Site, frictions: Any) -> Tools
         _joined(Face, faces),
         *parts_of_faces,
         zeros(Support, SUPPORTS * count),
+        zeros(Rim, RIMS * count),
     )

@@ -1,21 +1,24 @@
 """Lets bodies feel the particles that they carry or push.
 
 The particles' force F comes a round late. Fed back as it is, a load heavier than its carrier would shake it
-ever harder. So most of the load's mass, M, is added to the body in the machine's own solve, which feels
+ever harder. So most of the carried mass m, say M, is added to the body in the machine's own solve, which feels
 
-    filtered(F + M a⁻) − M a,      a: the body's acceleration,   a⁻: the one that the particles saw.
+    filtered(m (g − a⁻) + M a⁻) − M a,      a: the body's acceleration,   a⁻: the one that the particles saw.
+
+The rest of F is the thrust: of blows, and of soil that is backed by the ground. It acts in full until the body
+gives way as fast as the particles came, so a pinched particle stops a light body and cannot launch it.
 """
 
 from __future__ import annotations
 
 import math
 
-from ..dynamics.rows import SPRING, Block, Rows
-from ..dynamics.state import Clock, Rigid
+from ..dynamics.rows import DRIVE, SPRING, Block, Rows
+from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..dynamics.transients import Transients, add_body, add_entry, add_row, open_block
 from ..jit import Array, helper, kernel
 from ..math.vectors import ONES, ZERO, ZERO6, Vec3, Vec6, add_scaled, cross, dot, highest, length, with_lane
-from .records import BY_GROUND, UNSUPPORTED, Cargo, Loose, Particle, Scenery, Site, Touch
+from .records import BY_GROUND, UNSUPPORTED, Cargo, Loose, Particle, Scenery, Site, Tally, Touch
 from .tool_records import Tools, tool_of_wedge
 
 _FOLLOWING_SHARE = 0.8
@@ -62,23 +65,39 @@ def _add_touch(site: Site, scenery: Scenery, tools: Tools, particle: Particle, t
     impulse = add_scaled(touch.drag, touch.push, touch.normal)
     cargo.impulse -= Vec6(impulse, cross(arm, impulse) + touch.twist)
     cargo.touched_mass += particle.mass
+    cargo.pushes += touch.push
+    cargo.approaches += touch.push * max(touch.approach, 0.0)
     cargo.seconds_to_follow = site.grounds[particle.ground].feedback_time
 
 
 @helper
-def _stand_in(cargo: Cargo, body: Rigid, seconds: float) -> None:
-    motion = Vec6(body.last_velocity, body.last_spin)
+def _size_of(wrench: Vec6, body: Rigid) -> float:
+    return math.hypot(length(wrench.linear), length(wrench.angular) / body.radius)
+
+
+@helper
+def _stand_in(cargo: Cargo, body: Rigid, tally: Tally) -> None:
+    motion, seconds = Vec6(body.last_velocity, body.last_spin), tally.seconds
     change, cargo.last_motion = motion - cargo.last_motion, motion
-    if cargo.touched_mass == 0.0 and length(cargo.load.linear) <= _NEGLIGIBLE * body.mass:
-        cargo.added_mass, cargo.load, cargo.force = 0.0, ZERO6, ZERO
+    if (
+        cargo.touched_mass == 0.0
+        and _size_of(cargo.load, body) + _size_of(cargo.thrust, body) <= _NEGLIGIBLE * body.mass
+    ):
+        cargo.added_mass, cargo.load, cargo.thrust, cargo.force = 0.0, ZERO6, ZERO6, ZERO
         return
     cargo.arm = cargo.moment / cargo.mass if cargo.mass > 0.0 else ZERO
-    spread = highest(cargo.spread - cargo.moment * cargo.arm, ZERO) * _FOLLOWING_SHARE
+    spread = highest(cargo.spread - cargo.moment * cargo.arm, ZERO)
+    inertia = ONES * dot(spread, ONES) - spread
     cargo.added_mass = _FOLLOWING_SHARE * cargo.mass + _NEGLIGIBLE * body.mass
-    cargo.added_inertia = ONES * (dot(spread, ONES) + _NEGLIGIBLE * dot(body.inertia, ONES)) - spread
-    momentum = (change.linear + cross(change.angular, cargo.arm)) * cargo.added_mass
-    felt = cargo.impulse + Vec6(momentum, cross(cargo.arm, momentum) + change.angular * cargo.added_inertia)
-    cargo.load += (felt / seconds - cargo.load) * -math.expm1(-seconds / cargo.seconds_to_follow)
+    cargo.added_inertia = inertia * _FOLLOWING_SHARE + ONES * (_NEGLIGIBLE * body.mass * body.radius * body.radius)
+    gain, fall = (change.linear + cross(change.angular, cargo.arm)) * cargo.mass, tally.gravity * (cargo.mass * seconds)
+    gained, weight = Vec6(gain, cross(cargo.arm, gain) + change.angular * inertia), Vec6(fall, cross(cargo.arm, fall))
+    share = -math.expm1(-seconds / cargo.seconds_to_follow)
+    cargo.load += ((weight - gained * (1.0 - _FOLLOWING_SHARE)) / seconds - cargo.load) * share
+    cargo.thrust += ((cargo.impulse - weight + gained) / seconds - cargo.thrust) * share
+    giving_way = dot(cargo.thrust, motion) / max(_size_of(cargo.thrust, body), 1e-300)
+    approach = cargo.approaches / cargo.pushes if cargo.pushes > 0.0 else 0.0
+    cargo.thrust_speed = max(giving_way + approach, 0.0) + REFERENCE_GRAVITY * seconds
 
 
 @kernel
@@ -91,6 +110,7 @@ def weigh_cargoes(
     for index in range(len(cargoes)):
         cargo = cargoes[index]
         cargo.mass, cargo.touched_mass, cargo.moment, cargo.spread, cargo.impulse = 0.0, 0.0, ZERO, ZERO, ZERO6
+        cargo.pushes = cargo.approaches = 0.0
     for index in range(tally.particles):
         particle = loose.particles[index]
         if particle.carrier >= 0 and particle.wedge < 0:
@@ -104,9 +124,9 @@ def weigh_cargoes(
             _add_touch(site, scenery, tools, loose.particles[touch.a], touch, cargoes[touch.body])
     for index in range(len(cargoes)):
         cargo, body = cargoes[index], scenery.bodies[index]
-        _stand_in(cargo, body, tally.seconds)
+        _stand_in(cargo, body, tally)
         if cargo.added_mass > 0.0:
-            loaded[count], cargo.first_row, cargo.force = index, -1, cargo.load.linear
+            loaded[count], cargo.first_row, cargo.force = index, -1, (cargo.load + cargo.thrust).linear
             count += 1
     return count
 
@@ -140,6 +160,9 @@ def write_cargo_rows(cargoes: Array[Cargo], loaded: Array[int], count: int, room
         for axis in range(3):
             entry = Vec6(ZERO, with_lane(ZERO, axis, 1.0))
             _add_mass_row(room, block, index, entry, cargo.added_inertia[axis], torque[axis], clock.kick)
+        row, size = add_row(room, block, DRIVE), max(_size_of(cargo.thrust, body), 1e-300)
+        add_entry(room, block, index, cargo.thrust / size)
+        row.speed, row.min_force, row.max_force, row.force = cargo.thrust_speed, 0.0, size, size
 
 
 @kernel
@@ -148,3 +171,4 @@ def keep_cargo_forces(cargoes: Array[Cargo], loaded: Array[int], count: int, sys
         cargo, first = cargoes[loaded[place]], cargoes[loaded[place]].first_row
         if first >= 0:
             cargo.force = Vec3(system.rows[first].force, system.rows[first + 1].force, system.rows[first + 2].force)
+            cargo.force += cargo.thrust.linear * (system.rows[first + 6].force / system.rows[first + 6].max_force)

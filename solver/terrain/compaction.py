@@ -185,8 +185,8 @@ def _press_footprint(site: Site, scenery: Scenery, shape: Collider, footing: Foo
         dent = max((volume + total) / max(bearing, 1), samples[deepest].z)
     radius, seconds = math.sqrt(bearing * spacing.x * spacing.y / math.pi), site.tally[0].seconds
     # No further than the shape follows, so that it is not dropped into its own rut.
-    speed = max(-body.last_velocity.z, 0.0) + 0.3 * length(cross(body.last_velocity, Z_AXIS))
-    allowance = (speed + 0.3 * REFERENCE_GRAVITY * seconds) * seconds
+    sunk = max(footing.last_height - shape.position.z, 0.0)
+    allowance = sunk + 0.3 * (length(cross(body.last_velocity, Z_AXIS)) + REFERENCE_GRAVITY * seconds) * seconds
     reach = ONES * max(0.999, 0.75 * max(spacing.x, spacing.y) / ground.cell)
     for index in range(count):
         if samples[index].z < dent:
@@ -202,7 +202,7 @@ def _is_settled(site: Site, ground: Ground, shape: Collider, footing: Footing) -
     return (
         footing.force < 1.02 * footing.settled_force
         and length(shape.position - footing.settled_position) < 0.02 * ground.cell
-        and not has_changed_under(site, ground, shape, site.tally[0].round - 1)
+        and not has_changed_under(site, ground, shape, footing.settled_round)
     )
 
 
@@ -216,7 +216,9 @@ def pack_soil(site: Site, scenery: Scenery, footings: Array[Footing], samples: A
         footing.impulse = 0.0
         if is_loaded and ground.deforms and ground.compacts and not _is_settled(site, ground, shape, footing):
             footing.settled_force, footing.settled_position = footing.force, shape.position
+            footing.settled_round = tally.round
             _press_footprint(site, scenery, shape, footing, samples)
+        footing.last_height = shape.position.z
     while tally.first_pressed:
         index = tally.first_pressed - 1
         pressure = site.pressures[index]

@@ -11,7 +11,8 @@ from .cutting import cut_ahead, give_back_spare
 from .faces import survey_faces
 from .penetration import find_penetration, write_penetration_row
 from .records import Loose, Particle, Scenery, Site
-from .tool_records import FACES, SUPPORTS, WEDGES, Tool, Tools
+from .rims import bury_rims, write_rim_row
+from .tool_records import FACES, RIMS, SUPPORTS, WEDGES, Tool, Tools
 from .tool_shape import furthest_corner, holds, in_tool, place_tool, velocity_at
 from .underside import bear_underside, clear_support, keep_support_force, nodes_round, write_support_rows
 from .wedges import keep_wedge, shape_wedges, wedge_holding, weigh_wedge, write_wedge_rows
@@ -69,6 +70,7 @@ def dig(site: Site, scenery: Scenery, particles: Array[Particle], tools: Tools) 
             clear_support(tools.supports[place])
         if tool.is_near:
             bear_underside(site, particles, tools, index, body)
+        bury_rims(site, tools, index, body)
     for index in range(len(tools.tools)):
         tools.tools[index].held_mass = 0.0
         for place in range(site.tally[0].particles):
@@ -103,6 +105,8 @@ def write_tool_rows(site: Site, tools: Tools, room: Transients, clock: Clock) ->
             write_wedge_rows(tool, tools.faces[place // WEDGES], tools.wedges[place], ground, room, clock)
         for place in range(SUPPORTS * index, SUPPORTS * (index + 1)):
             write_support_rows(tool, tools.supports[place], ground, room)
+        for place in range(RIMS * index, RIMS * (index + 1)):
+            write_rim_row(tool, tools.rims[place], room)
 
 
 @kernel
@@ -116,3 +120,7 @@ def keep_tool_forces(tools: Tools, room: Transients) -> None:
             tool.separation_force += keep_wedge(tools.faces[place // WEDGES], tools.wedges[place], room)
         for place in range(SUPPORTS * index, SUPPORTS * (index + 1)):
             tool.bearing_force += keep_support_force(tools.supports[place], room.system)
+        for place in range(RIMS * index, RIMS * (index + 1)):
+            rim = tools.rims[place]
+            rim.force = room.system.rows[rim.row].force if rim.row >= 0 else rim.force
+            tool.bearing_force += Z_AXIS * rim.force

@@ -29,7 +29,7 @@ from .particle_sweeps import solve_touches
 from .particles import move_particles, pour_particles
 from .records import Cargo, Footing, Loose, Particle, Scenery, Touch
 from .surface import TerrainSurface, fit_surfaces, update_surfaces
-from .tool_records import FACES, SUPPORTS, WEDGES
+from .tool_records import FACES, RIMS, SUPPORTS, WEDGES
 
 # A round is short enough for a particle at rest to fall by a small share of its radius, and no longer than this.
 _LONGEST_ROUND, _ROUND_PER_FALL = 1 / 60, 0.17
@@ -86,8 +86,8 @@ class Terrains(Feature):
         self._rays = wheels.rays if wheels is not None and len(wheels.rays) else None
         fit_surfaces(self.site, self._scenery(), self.site.queue)
         count, carriers = len(self.tools.tools), int(world.bodies["may_be_dynamic"].sum())
-        blocks = count * (2 * FACES * WEDGES + SUPPORTS + 1)
-        world.rows.reserve_transient_pairs(blocks + carriers, 3 * blocks + 6 * carriers)
+        blocks = count * (2 * FACES * WEDGES + SUPPORTS + RIMS + 1)
+        world.rows.reserve_transient_pairs(blocks + carriers, 3 * blocks + 7 * carriers)
         world.rows.reserve_transient_bodies(count * FACES * WEDGES)
 
     def _scenery(self) -> Scenery:

@@ -45,7 +45,7 @@ def _describe(
     touch: Touch, seconds: float, radius: float, gap: float, approach: float, modulus: float, restitution: float
 ) -> None:
     """Its mass must be known."""
-    touch.target = -max(gap, 0.0) / seconds
+    touch.target, touch.approach = -max(gap, 0.0) / seconds, approach
     if approach * seconds > gap and approach > _BOUNCE_ROUNDS * REFERENCE_GRAVITY * seconds and restitution > 0.0:
         touch.target = restitution * approach
     overlap = min(_CLOSING * (-gap - _SLOP * radius), _MAX_CLOSING * radius)
@@ -56,9 +56,11 @@ def _describe(
 
 @helper
 def _stick(touch: Touch, ground: Ground, seconds: float, radius: float, gap: float, cohesion: float) -> float:
-    """Returns the gap, which a bond closes."""
+    """Returns the gap, which a bond closes. A bond is as wide as a ball that is dented by the adhesive overlap."""
     is_bonded = cohesion > 0.0 and gap < ground.adhesive_overlap * radius
-    touch.adhesion = cohesion * math.pi * radius * radius * seconds if is_bonded else 0.0
+    touch.adhesion = (
+        cohesion * 2.0 * math.pi * ground.adhesive_overlap * radius * radius * seconds if is_bonded else 0.0
+    )
     return min(gap, 0.0) if is_bonded else gap
 
 

@@ -32,7 +32,7 @@ def _within(vector: Vec3, limit: float) -> Vec3:
     return vector * (limit / math.sqrt(squared)) if squared > limit * limit else vector
 
 
-# With the push p and the adhesion s:  −s ≤ p,   |drag| ≤ μ (p + s),   |twist| ≤ arm · (p + s).
+# With the push p and the adhesion s:  −s ≤ p,   |drag| ≤ μ (p + s),   |twist| ≤ arm · max(p, 0).
 @helper
 def _solve(particles: Array[Particle], touch: Touch, target: float) -> None:
     a, normal = particles[touch.a], touch.normal
@@ -48,7 +48,7 @@ def _solve(particles: Array[Particle], touch: Touch, target: float) -> None:
     slip, load = add_scaled(velocity, -parting, normal) + cross(normal, rolling), push + touch.adhesion
     drag = _within(add_scaled(touch.drag, -_SLIDING_SHARE * touch.mass, slip), touch.friction * load)
     # Half a step, since the drag turns the ball too and the two are found together.
-    twist = _within(add_scaled(touch.twist, -0.5 * touch.rolling_mass, spin), touch.rolling_arm * load)
+    twist = _within(add_scaled(touch.twist, -0.5 * touch.rolling_mass, spin), touch.rolling_arm * max(push, 0.0))
     _apply(particles, touch, add_scaled(drag - touch.drag, push - touch.push, normal), twist - touch.twist)
     touch.push, touch.drag, touch.twist = push, drag, twist
 

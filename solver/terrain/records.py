@@ -11,8 +11,8 @@ from ..math.vectors import Quat, Vec3, Vec6
 
 # Cells along a tile's side, and the most layers in a column.
 TILE, LAYERS = 8, 8
-# Of a particle, over the side of a cube of loose soil of its mass: poured balls fill 59% of their space.
-PACKED_RADIUS = 0.52
+# Of a particle, over the side of a cube of loose soil of its mass: poured balls fill 52% of their space.
+PACKED_RADIUS = 0.5
 
 
 class Ground(Record):
@@ -182,7 +182,9 @@ class Footing(Record):
     ground: int
     impulse: float
     force: float
-    # As they were when it last failed to pack the soil any further.
+    last_height: float
+    # As they were when it last pressed on the soil.
+    settled_round: int
     settled_force: float
     settled_position: Vec3
 
@@ -233,6 +235,7 @@ class Touch(Record):
     # The speeds at which to part: with and without the removal of overlap.
     biased_target: float
     target: float
+    approach: float
     mass: float
     rolling_mass: float
     softness: float
@@ -258,12 +261,18 @@ class Cargo(Record):
     spread: Vec3
     touched_mass: float
     impulse: Vec6
+    # The sums of the pushes, and of each times the speed at which its particle came.
+    pushes: float
+    approaches: float
     seconds_to_follow: float
     # What stands in for them in the machine's solve: a mass at an arm, and a load about the centre of mass.
     added_mass: float
     added_inertia: Vec3
     arm: Vec3
     load: Vec6
+    # The rest of their load, and the speed beyond which that cannot drive the body.
+    thrust: Vec6
+    thrust_speed: float
     last_motion: Vec6
     first_row: int
     force: Vec3

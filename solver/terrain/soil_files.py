@@ -110,7 +110,7 @@ def _parse(path: Path) -> dict[str, Any]:
 def _check_spelling(check: Checker, name: str, known: Any, where: str) -> None:
     """Other names are let pass, since newer libraries have more."""
     spelled = {each.lower(): each for each in known}
-    for close in get_close_matches(name.lower(), spelled, 1, 0.88):
+    for close in get_close_matches(name.lower(), spelled, 1, 0.85):
         check.require(False, f'{where}"{name}" is unknown. Write "{spelled[close]}".')
 
 

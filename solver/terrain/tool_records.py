@@ -13,6 +13,7 @@ FACES = 4
 LINES, WEDGES = 12, 3
 # Per tool: two across times three along its underside, and then four on the bedrock.
 SOFT_SUPPORTS, SUPPORTS = 6, 10
+RIMS = 2
 
 
 class Tool(Record):
@@ -157,6 +158,15 @@ class Support(Record):
     is_sliding: bool
 
 
+class Rim(Record):
+    """The outline of one end of a tool, where that is buried."""
+
+    local_point: Vec3
+    limit: float
+    row: int
+    force: float
+
+
 class Tools(NamedTuple):
     tools: Array[Tool]
     corners: Array[Corner]
@@ -164,6 +174,7 @@ class Tools(NamedTuple):
     lines: Array[Line]
     wedges: Array[Wedge]
     supports: Array[Support]
+    rims: Array[Rim]
 
 
 @helper

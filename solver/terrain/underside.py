@@ -38,14 +38,17 @@ _STEEPEST = 0.3
 
 
 # Terzaghi's capacity of a strip of width B under local shear, for which c and tan φ count by two thirds:
-#   q = c N_c + ρ g B N_γ / 2,    N_q = e^(π tan φ) tan²(π/4 + φ/2),  N_c = (N_q − 1) cot φ,  N_γ = 2 (N_q + 1) tan φ
+#   q = c N_c + ρ g (B N_γ / 2 + z N_q)  at the depth z,
+#   N_q = e^(π tan φ) tan²(π/4 + φ/2),  N_c = (N_q − 1) cot φ,  N_γ = 2 (N_q + 1) tan φ
 @helper
-def bearing_capacity(ground: Ground, compaction: float, breadth: float) -> float:
+def bearing_capacity(ground: Ground, compaction: float, breadth: float, depth: float) -> float:
     angle, cohesion = strength_of(ground, compaction)
     friction = max(2 / 3 * math.tan(angle), 1e-6)
     factor = math.exp(math.pi * friction) * (friction + math.sqrt(1.0 + friction * friction)) ** 2
-    weight = ground.density * compaction * REFERENCE_GRAVITY * breadth
-    return 2 / 3 * cohesion * (factor - 1.0) / friction + weight * (factor + 1.0) * friction
+    weight = ground.density * compaction * REFERENCE_GRAVITY
+    return 2 / 3 * cohesion * (factor - 1.0) / friction + weight * (
+        breadth * (factor + 1.0) * friction + depth * factor
+    )
 
 
 @helper
@@ -84,7 +87,7 @@ def _lump(support: Support, ground: Ground, body: Rigid, breadth: float) -> None
     support.point, support.normal = support.point / support.weight, normal
     support.depth *= normal.z / support.weight
     support.local_point = unrotate(body.orientation, support.point - body.position)
-    pressure = bearing_capacity(ground, support.compaction / support.weight, breadth)
+    pressure = bearing_capacity(ground, support.compaction / support.weight, breadth, 0.0)
     support.capacity = pressure * count * ground.cell * ground.cell / normal.z
     support.stiffness = support.capacity / (_YIELD_DEPTH * ground.cell * normal.z)
 
@@ -138,7 +141,7 @@ def bear_underside(site: Site, particles: Array[Particle], tools: Tools, index: 
             support.compaction += compaction * weight
             touching += int(depth > 0.0)
             if depth > 0.0:
-                stress = bearing_capacity(ground, compaction, tool.bearing_breadth) * depth / dent
+                stress = bearing_capacity(ground, compaction, tool.bearing_breadth, 0.0) * depth / dent
                 press(site, tool.ground, x, y, stress, 0.5 * tool.bearing_breadth, 0.5 * depth)
     tool.bearing_breadth = min(math.sqrt(max(touching, 1)) * ground.cell, tool.width)
     for place in range(SUPPORTS * index, SUPPORTS * index + SOFT_SUPPORTS):
