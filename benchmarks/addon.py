@@ -55,7 +55,10 @@ def _pace(example: str) -> str:
 
 
 def examples() -> dict[str, str]:
-    return {f"Solving `{name}`": _pace(name) for name in ("wrecking_ball", "crane", "hose", "tracked_vehicle", "car")}
+    return {
+        f"Solving `{name}`": _pace(name)
+        for name in ("wrecking_ball", "crane", "hose", "tracked_vehicle", "car", "excavator", "bulldozer")
+    }
 
 
 def wire_load() -> dict[str, str]:

@@ -12,7 +12,7 @@ from typing import Any
 
 from bars import BARS, BLENDER_TUNED, misses
 
-_TABLES = ("addon", "meshes", "tracks")
+_TABLES = ("addon", "meshes", "tracks", "terrain")
 _HERE = Path(__file__).parent
 # At its defaults, Blender would take minutes over this.
 _TOO_SLOW_FOR_BLENDER = {"pile_10k"}
@@ -62,7 +62,7 @@ def main() -> None:
     all_met = not scenes or _scene_table(scenes)
     if "addon" in names:
         _addon_table()
-    for name in ("meshes", "tracks"):
+    for name in _TABLES[1:]:
         if name in names:
             subprocess.run([sys.executable, _HERE / f"{name}.py"], check=True)
     sys.exit(not all_met)

@@ -139,7 +139,7 @@ def build_tools(model: Model, world: World, site: Site, frictions: Any) -> Tools
                 np.linalg.norm(frame.flatten(outlines[index]), axis=1).min(),
             )
         )
-        for number, ground in enumerate(site.grounds):  # type: ignore[arg-type]
+        for number, ground in enumerate(site.grounds[:]):
             meeting = [index for index in candidates if frictions[ground["first_friction"] + index] >= 0.0]
             if meeting and ground["deforms"]:
                 tool = _describe_tool(shovel, frame, profile)

@@ -64,7 +64,7 @@ class Terrains(Feature):
     def __init__(self, model: Model, world: World) -> None:
         self._model, self.world, self.site = model, world, build_site(model)
         self.index_of = {terrain: index for index, terrain in enumerate(model.terrains)}
-        self.tally: Any = self.site.tally[0]
+        self.tally = self.site.tally[:][0]
         fall = math.sqrt(
             self.site.grounds["particle_radius"].min() / max(math.hypot(*model.gravity), REFERENCE_GRAVITY)
         )

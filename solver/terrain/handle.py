@@ -31,7 +31,7 @@ class TerrainHandle:
     def __init__(self, terrains: Terrains, terrain: Terrain) -> None:
         self._terrains, self._site, self._name = terrains, terrains.site, terrain.name
         self._number = terrains.index_of[terrain]
-        self._ground: Any = terrains.site.grounds[self._number]
+        self._ground = terrains.site.grounds[:][self._number]
         self._shape = (int(self._ground["count_x"]), int(self._ground["count_y"]))
         self._first = int(self._ground["first_column"])
         self._columns = terrains.site.columns[self._first : self._first + math.prod(self._shape)]

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
@@ -132,6 +132,7 @@ class Shovel:
     def _check_edges(self, check: Checker) -> bool:
         """Returns whether they span a frame."""
         directions = []
+        edge: Any
         for label, edge in (("cutting edge", self.cutting_edge), ("top edge", self.top_edge)):
             is_given = edge is not None and hasattr(edge, "__len__") and len(edge) == 2
             if is_given and not all(check.vector(label, end, -MAX_COORDINATE, MAX_COORDINATE, "m") for end in edge):

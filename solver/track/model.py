@@ -47,8 +47,8 @@ class TrackProperties:
     Its friction is a torque of `hinge_friction` · a hundredth of the pitch · the tension, which counts as at
     least `min_friction_tension`. Teeth hold the pins in the share `engagement` of a wheel's wrap.
 
-    With `merge_shoes`, runs of up to `shoes_per_segment` move as one body while their hinges are within
-    `merge_angle` of straight, and with `reduce_contacts` they stand on their corners only. Shoes that
+    With `merge_shoes`, runs of up to `shoes_per_segment` move as one body while the hinges round them are
+    within `merge_angle` of straight, and with `reduce_contacts` they stand on their corners only. Shoes that
     are seated on a sprocket or an idler move as one body with it.
     """
 

@@ -17,6 +17,8 @@ from .records import Shoe, TrackArrays, TrackRecord
 from .teeth import centre_of
 
 _SPLIT_OVER_MERGE_ANGLE = 2.0
+# The bend that is frozen in must be far less than those beside it may be, or a machine rides on an arc.
+_FROZEN_OVER_MERGE_ANGLE = 0.125
 # In pitches along the track from a wheel that bends it.
 _CLEARANCE = 1.0
 _STRAIGHTENING_SECONDS = 0.1
@@ -47,6 +49,8 @@ def _may_be_fused(bodies: Array[Rigid], arrays: TrackArrays, track: TrackRecord,
     )
     limit = track.merge_angle * (_SPLIT_OVER_MERGE_ANGLE if shoe.is_fused else 1.0)
     if max(abs(arrays.shoes[index - 1].bend), abs(shoe.bend), abs(arrays.shoes[after].bend)) >= limit:
+        return False
+    if not shoe.is_fused and abs(shoe.bend) >= _FROZEN_OVER_MERGE_ANGLE * track.merge_angle:
         return False
     if shoe.is_carried or arrays.shoes[index - 1].is_carried:
         return False
