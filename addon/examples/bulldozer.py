@@ -77,7 +77,7 @@ def _build(shop: Workshop) -> None:
     add_site(shop, size=(28, 16), centre=(8, 0, 0), relief=_bank)
     bodyshop = Bodyshop(shop)
     _make_shovel(shop, _build_blade(bodyshop, _build_tractor(bodyshop)))
-    shop.light_and_frame(eye=(19, -9, 4.8), target=(9.3, 0, 0.6), focal_length=38, sun_angles=(60, 105))
+    shop.light_and_frame(eye=(19, -9, 4.8), target=(9.8, 0, 0.6), focal_length=36, sun_angles=(60, 105))
 
 
-EXAMPLE = Example(_build, seconds=18.5, picture_seconds=9.0)
+EXAMPLE = Example(_build, seconds=18.5, picture_seconds=10.6)

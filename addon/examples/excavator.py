@@ -135,7 +135,7 @@ def _build(shop: Workshop) -> None:
     _add_rams(bodyshop, parts, poses)
     disable_collisions([base, *parts.values()])
     _make_shovel(shop, parts["Bucket"])
-    shop.light_and_frame(eye=(20, -7, 7), target=(5.5, 1.2, 1.9), focal_length=35, sun_angles=(58, -15))
+    shop.light_and_frame(eye=(20, -7, 7), target=(5.5, 1.2, 1.9), focal_length=37, sun_angles=(58, -15))
 
 
 EXAMPLE = Example(_build, seconds=_FIRST_PASS + _PASSES * _PASS_SECONDS - 1, picture_seconds=40.2)
