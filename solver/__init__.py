@@ -6,6 +6,9 @@ from .cable.handle import CableHandle
 from .cable.model import Attachment, Cable, CableNode, Elasticity, RestShape
 from .contact_reports import Contact, Overlap
 from .fields.model import FieldShape, ForceField
+from .fluid.handle import AirHandle, Immersion, WaterHandle
+from .fluid.hydrostatics import Hydrostatics, hydrostatics
+from .fluid.model import Aerodynamics, Air, Hydrodynamics, Tessellation, Water, WaterSurface, Wave
 from .joints.controllers import Axis, Direction, ElectricMotor, Friction, Range, Screw, TargetPosition, TargetSpeed
 from .joints.handle import AxisHandle, CouplingHandle, JointHandle
 from .joints.model import (
@@ -48,6 +51,9 @@ from .wire.handle import WinchHandle, WireHandle
 from .wire.model import AroundNode, ConnectingNode, EyeNode, FixedNode, FreeNode, WinchNode, Wire, WireNode, WirePreset
 
 __all__ = [
+    "Aerodynamics",
+    "Air",
+    "AirHandle",
     "AngularLock",
     "AroundNode",
     "Attachment",
@@ -91,6 +97,9 @@ __all__ = [
     "Hinge",
     "HollowCone",
     "HollowCylinder",
+    "Hydrodynamics",
+    "Hydrostatics",
+    "Immersion",
     "Joint",
     "JointHandle",
     "Lock",
@@ -131,6 +140,7 @@ __all__ = [
     "Terrain",
     "TerrainHandle",
     "TerrainProperties",
+    "Tessellation",
     "ThrottleMode",
     "Tire",
     "Track",
@@ -142,6 +152,10 @@ __all__ = [
     "Universal",
     "Vehicle",
     "VehicleHandle",
+    "Water",
+    "WaterHandle",
+    "WaterSurface",
+    "Wave",
     "Wheel",
     "WheelContact",
     "WheelHandle",
@@ -152,6 +166,7 @@ __all__ = [
     "WireNode",
     "WirePreset",
     "decompose",
+    "hydrostatics",
     "read_soil",
     "write_soil",
 ]

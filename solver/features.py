@@ -14,6 +14,7 @@ from .collision.slabs import fit_slabs
 from .dynamics import solvers, world
 from .dynamics.feature import Feature
 from .fields.feature import ForceFields
+from .fluid.feature import Fluids
 from .jit.functions import Kernel
 from .joints.feature import Joints
 from .materials import ReductionMode
@@ -27,7 +28,18 @@ from .vehicle.feature import Vehicles
 from .wheel.feature import Wheels
 from .wire.feature import Wires
 
-FEATURES: tuple[type[Feature], ...] = (Joints, ForceFields, Wheels, Tires, Tracks, Vehicles, Cables, Terrains, Wires)
+FEATURES: tuple[type[Feature], ...] = (
+    Joints,
+    ForceFields,
+    Wheels,
+    Tires,
+    Tracks,
+    Vehicles,
+    Cables,
+    Terrains,
+    Wires,
+    Fluids,
+)
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
 _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     collide_concave: (TriangleMesh, HeightField, HollowCylinder, HollowCone),

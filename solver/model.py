@@ -7,6 +7,8 @@ from dataclasses import dataclass, field
 from .bodies import Body, Motion
 from .cable.model import Cable
 from .fields.model import ForceField
+from .fluid.checks import check_fluids
+from .fluid.model import Aerodynamics, Air, Hydrodynamics, Water
 from .joints.model import Coupling, Joint
 from .limits import (
     MAX_BODIES,
@@ -20,6 +22,7 @@ from .limits import (
     MAX_STEP,
     MAX_TERRAINS,
     MAX_TRACKS,
+    MAX_WATERS,
     MAX_WHEELS,
     MAX_WIRES,
     MIN_STEP,
@@ -54,6 +57,10 @@ class Model:
     vehicles: list[Vehicle] = field(default_factory=list)
     terrains: list[Terrain] = field(default_factory=list)
     shovels: list[Shovel] = field(default_factory=list)
+    waters: list[Water] = field(default_factory=list)
+    air: Air = field(default_factory=Air)
+    hydrodynamics: list[Hydrodynamics] = field(default_factory=list)
+    aerodynamics: list[Aerodynamics] = field(default_factory=list)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -98,6 +105,7 @@ class Model:
         if not any(problem.is_error for problem in problems):
             check_running_gear(self, members, problems)
             check_earthworks(self, members, problems)
+            check_fluids(self, members, problems)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
         pairs = set()
@@ -135,6 +143,7 @@ class Model:
                 ("vehicles", self.vehicles, MAX_WHEELS),
                 ("terrains", self.terrains, MAX_TERRAINS),
                 ("shovels", self.shovels, MAX_SHOVELS),
+                ("waters", self.waters, MAX_WATERS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

@@ -55,6 +55,10 @@ class Checker:
             self.problems.append(Problem(self.subject, message))
         return bool(condition)
 
+    def warn_unless(self, condition: Any, message: str) -> None:
+        if not condition:
+            self.problems.append(Problem(self.subject, message, is_error=False))
+
     def number(
         self, label: str, value: Any, lowest: float = -math.inf, highest: float = math.inf, unit: str = ""
     ) -> bool:

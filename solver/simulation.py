@@ -21,6 +21,9 @@ from .dynamics.world import World
 from .features import features_of, kernels_of
 from .fields.feature import ForceFields
 from .fields.model import ForceField
+from .fluid.feature import Fluids
+from .fluid.handle import AirHandle, Immersion, WaterHandle, immersion_of
+from .fluid.model import Water
 from .joints.feature import Joints
 from .joints.handle import CouplingHandle, JointHandle
 from .joints.model import Coupling, Joint
@@ -163,6 +166,21 @@ class Simulation:
         if shovel not in self._shovels:
             raise _stranger(shovel.name, "shovel")
         return ShovelHandle(self._world.feature(Terrains), self._shovels[shovel])
+
+    def water(self, water: Water) -> WaterHandle:
+        fluids = self._world.feature(Fluids)
+        if fluids is None or water not in fluids.index_of:
+            raise _stranger(water.name, "water")
+        return WaterHandle(fluids, water)
+
+    def air(self) -> AirHandle:
+        fluids = self._world.feature(Fluids)
+        if fluids is None:
+            raise ModelError([Problem("Air", "nothing in the model has aerodynamics. Give some object that.")])
+        return AirHandle(fluids)
+
+    def immersion(self, body: Body) -> Immersion:
+        return immersion_of(self._world.feature(Fluids), self._index_of(body))
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""

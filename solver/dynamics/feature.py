@@ -51,7 +51,7 @@ class Feature(ABC):
         """Once a step, before its substeps."""
 
     def write_loads(self) -> None:  # noqa: B027
-        """Set the bodies' `outer_loads`, from their poses and last velocities."""
+        """Add to the `outer_loads` of dynamic bodies that are `is_loaded`, from their poses and last velocities."""
 
     def write_rows(self) -> None:  # noqa: B027
         """Describe the rows at the bodies' poses, and then do as `look_ahead`. A substep may be tried again."""

@@ -6,7 +6,7 @@ import math
 
 from ..jit import helper
 from ..math.rotations import compose, rotate, unrotate
-from ..math.vectors import ZERO, Quat, Vec3, Vec6, with_lane
+from ..math.vectors import ZERO, ZERO6, Quat, Vec3, Vec6, with_lane
 from .inertia import response
 from .state import Clock, Rigid
 
@@ -62,4 +62,4 @@ def apply_loads(body: Rigid, clock: Clock) -> None:
         frame, body.damping.angular, body.last_spin, body.spin + gain.angular, body.reaction.angular, clock.kick
     )
     body.velocity, body.spin = velocity * body.freedom.linear, spin * body.freedom.angular
-    body.kicked = Vec6(body.velocity, body.spin)
+    body.kicked, body.outer_loads = Vec6(body.velocity, body.spin), ZERO6

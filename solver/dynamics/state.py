@@ -100,5 +100,5 @@ class Rigid(Record):
     # The motion that the last kick gave, and the acceleration that the constraints then added.
     kicked: Vec6
     reaction: Vec6
-    # What the features add to the loads in this substep, in the world.
+    # What the features add to the loads in this substep, in the world. The kick uses it up.
     outer_loads: Vec6

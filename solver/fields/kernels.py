@@ -42,4 +42,4 @@ def write_field_loads(bodies: Array[Rigid], weights: Array[float], fields: Array
         force = ZERO
         for number in range(len(fields) if bodies[index].is_dynamic else 0):
             force += _force_at(fields[number], bodies[index].position)
-        bodies[index].outer_loads = Vec6(force * weights[index], ZERO)
+        bodies[index].outer_loads += Vec6(force * weights[index], ZERO)

@@ -91,6 +91,27 @@ def _hole_area(vertices: np.ndarray, edges: _Edges) -> float:
     return float(np.bincount(loops, np.linalg.norm(fans, axis=1)).max(initial=0.0) / 2)
 
 
+def capped(vertices: np.ndarray, triangles: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """With a fan over each hole. The vertices must be welded, and the triangles wound alike."""
+    edges = _Edges(triangles)
+    starts, ends = edges.starts[edges.rims], edges.ends[edges.rims]
+    loops = np.unique(_components(len(vertices), starts, ends)[starts], return_inverse=True)[1]
+    lengths, middles = (
+        np.linalg.norm(vertices[ends] - vertices[starts], axis=1),
+        np.zeros((loops.max(initial=-1) + 1, 3)),
+    )
+    np.add.at(middles, loops, (vertices[starts] + vertices[ends]) * lengths[:, None] / 2)
+    fans = np.stack([ends, starts, len(vertices) + loops], 1)
+    return np.concatenate([vertices, middles / np.bincount(loops, lengths)[:, None]]), np.concatenate([triangles, fans])
+
+
+def shells_of(vertices: np.ndarray, triangles: np.ndarray) -> list[np.ndarray]:
+    """The triangles of each connected part."""
+    parts = _components(len(vertices), triangles[:, :2].ravel(), triangles[:, 1:].ravel())[triangles[:, 0]]
+    order = np.argsort(parts, kind="stable")
+    return np.split(triangles[order], np.flatnonzero(np.diff(parts[order])) + 1)
+
+
 def _features(vertices: np.ndarray, triangles: np.ndarray) -> np.ndarray:
     edges, normals = _Edges(triangles), area_vectors(vertices[triangles])
     normals /= np.maximum(np.linalg.norm(normals, axis=1, keepdims=True), 1e-300)

@@ -63,3 +63,9 @@ def grown(array: Any, needed: int) -> Any:
     larger = np.zeros(needed + needed // 2, array.dtype)
     larger[: len(array)] = array
     return larger
+
+
+def joined(item: type, parts: list[Any]) -> Any:
+    """Concatenation alone would drop the records' padding."""
+    whole = zeros(item, sum(map(len, parts)))
+    return np.concatenate(parts, out=whole) if parts else whole

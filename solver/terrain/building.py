@@ -11,7 +11,7 @@ import numpy as np
 
 from ..dynamics.probes import frictions_against
 from ..dynamics.world import World
-from ..jit import zeros
+from ..jit import joined, zeros
 from ..math import poses
 from ..model import Model
 from .model import Terrain
@@ -66,13 +66,7 @@ def build_site(model: Model) -> Site:
     tally["queued"], tally["gravity"] = sum(map(len, tiles)), model.gravity
     queue: Any = np.arange(sum(map(len, tiles)), dtype=np.int64)
     layers, pressures = zeros(Layer, LAYERS * count), zeros(Pressure, count)
-    return Site(tally, grounds, _joined(Column, columns), layers, pressures, _joined(Tile, tiles), queue, zeros(int, 1))
-
-
-def _joined(kind: type, parts: list[Any]) -> Any:
-    """Concatenation alone would drop the records' padding."""
-    whole = zeros(kind, sum(map(len, parts)))
-    return np.concatenate(parts, out=whole) if parts else whole
+    return Site(tally, grounds, joined(Column, columns), layers, pressures, joined(Tile, tiles), queue, zeros(int, 1))
 
 
 def ground_frictions(model: Model, world: World, site: Site) -> Any:
@@ -152,9 +146,9 @@ def build_tools(model: Model, world: World, site: Site, frictions: Any) -> Tools
     count = len(tools)
     parts_of_faces = zeros(Line, FACES * LINES * count), zeros(Wedge, FACES * WEDGES * count)
     return Tools(
-        _joined(Tool, tools),
-        _joined(Corner, corners),
-        _joined(Face, faces),
+        joined(Tool, tools),
+        joined(Corner, corners),
+        joined(Face, faces),
         *parts_of_faces,
         zeros(Support, SUPPORTS * count),
         zeros(Rim, RIMS * count),

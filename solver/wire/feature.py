@@ -16,8 +16,8 @@ from .model import AroundNode, FreeNode, Wire
 from .start import lay
 from .strand import Strand
 
-# The most that one point adds to a substep: bodies, blocks, slots, rows and Jacobian entries.
-_USAGE_PER_POINT = (1, 7, 20, 16, 48)
+# The most that one point adds to a substep, in water and air too: bodies, blocks, slots, rows and Jacobian entries.
+_USAGE_PER_POINT = (1, 9, 22, 22, 54)
 
 
 class Wires(Feature):

@@ -1,0 +1,1 @@
+"""Water and air: buoyancy, drag, lift and added mass."""
