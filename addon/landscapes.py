@@ -20,7 +20,8 @@ def stand_in_for_source(obj: bpy.types.Object) -> None:
     if record.hidden_in_renders:
         record.hidden_in_renders.hide_render = False
     record.hidden_in_viewport = record.hidden_in_renders = None
-    obj.lock_location = obj.lock_rotation = obj.lock_scale = (source is not None,) * 3
+    for lock in ("lock_location", "lock_rotation", "lock_scale"):
+        setattr(obj, lock, (source is not None,) * 3)
     if source in (None, obj):
         return
     if _is_in_view_layer(source) and not source.hide_get():

@@ -38,7 +38,8 @@ def _spread_points(triangles: np.ndarray, areas: np.ndarray) -> np.ndarray:
 
 def _candidate_axes(triangles: np.ndarray, normals: np.ndarray, areas: np.ndarray) -> np.ndarray:
     """The body's own, and for a mesh that is askew in it, those of its largest flats and of its spread."""
-    flats, left = [], areas.copy()
+    flats: list[np.ndarray] = []
+    left = areas.copy()
     while len(flats) < _LARGEST_FACES and left.any():
         flats.append(normals[left.argmax()])
         left[np.abs(normals @ flats[-1]) > 0.999] = 0

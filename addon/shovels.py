@@ -29,7 +29,7 @@ from .translate.start import Start, read_start
 from .units import metres_per_unit
 from .wheels import checker_for_parts
 
-Edge = Sequence[Sequence[float]]
+Edge = Sequence[Sequence[float]] | np.ndarray
 EdgeName = Literal["CUTTING", "TOP", "DIRECTION"]
 _NO_GEOMETRY = "it has no faces to guess a shovel's edges from. Give it a solid shape."
 _PARALLEL_COSINE = 0.95
@@ -48,8 +48,8 @@ def _clues(rig: Rig, start: Start, obj: bpy.types.Object) -> Clues:
     """A tool works the way that it moves, or else away from what holds it, or else along X."""
     frame = np.array(rigid_part(start.matrices[obj]))
     turn, origin = frame[:3, :3], frame[:3, 3]
-    joints = {each: joint_settings(each) for each in filter(is_joint, rig.objects)}
-    joints = {each: (joint.body, joint.base) for each, joint in joints.items() if obj in (joint.body, joint.base)}
+    joined = {each: (joint_settings(each).body, joint_settings(each).base) for each in filter(is_joint, rig.objects)}
+    joints = {each: sides for each, sides in joined.items() if obj in sides}
     holders = {*lineage(obj.parent), *(side for sides in joints.values() for side in sides)} - {obj}
     away = [origin - start.matrices[each].translation[:] for each in rig.objects if each in holders]
     ahead = np.array([0.05, 0.02, 0.0])
@@ -72,8 +72,8 @@ def _guess(obj: bpy.types.Object, cutting: Edge | None = None, top: Edge | None 
         return None
     to_local = np.linalg.inv(to_body)
     direction = to_local @ edges.direction
-    ends = (np.array(map_edge(to_local, edge)) for edge in (edges.cutting, edges.top))
-    return Edges(*ends, direction=direction / np.linalg.norm(direction))  # type: ignore[misc]
+    cutting, top = (np.array(map_edge(to_local, edge)) for edge in (edges.cutting, edges.top))
+    return Edges(cutting, top, direction / np.linalg.norm(direction))
 
 
 def _stored(obj: bpy.types.Object) -> Edges:
@@ -88,7 +88,7 @@ def _store(obj: bpy.types.Object, edges: Edges | None) -> None:
     check.raise_if_failed()
     shovel.cutting_edge.left, shovel.cutting_edge.right = edges.cutting
     shovel.top_edge.left, shovel.top_edge.right = edges.top
-    shovel.cutting_direction = edges.direction
+    shovel.cutting_direction = edges.direction.round(9) + 0.0  # or a field would show -0
     obj.update_tag()
 
 

@@ -57,5 +57,4 @@ class ShovelReading:
 
 
 def read_shovel(handle: ShovelHandle) -> ShovelReading:
-    forces = (handle.force, handle.penetration_force, handle.separation_force)
-    return ShovelReading(*map(np.array, forces), load=handle.load, depth=handle.depth)  # type: ignore[misc]
+    return ShovelReading(handle.force, handle.penetration_force, handle.separation_force, handle.load, handle.depth)

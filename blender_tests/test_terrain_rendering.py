@@ -164,6 +164,7 @@ def test_an_unlocked_render_finds_every_played_frame(scene):
     player_of(scene).draw_all_cached_frames()
     length = len(terrain.data.vertices)
     assert [np.abs(seen(terrain, frame) - each).max() for frame, each in zip((8, 25), wanted, strict=True)] == [0, 0]
+    assert not surface(terrain, 1)[:, 2].any()
     assert len(terrain.data.vertices) == length
 
 

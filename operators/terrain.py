@@ -105,7 +105,6 @@ class DRAWBAR_OT_soil_save(_WithFile):
 
     bl_idname = "drawbar.soil_save"
     bl_label = "Save Soil"
-    bl_options = {"REGISTER"}  # noqa: RUF012
 
     filepath: StringProperty(
         name="File", description="The JSON file to write", subtype="FILE_PATH", default="soil.json"

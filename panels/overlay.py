@@ -23,6 +23,8 @@ _COLORS = {
 }
 # In pixels, before the interface's scale.
 _LINE_WIDTH, _HEAD_LENGTH, _TEXT_SIZE = 3.0, 13.0, 12.0
+# The kind of shadow that goes all round the text.
+_OUTLINE = 6
 
 
 def shovel_arrows(obj: bpy.types.Object) -> Iterator[tuple[str, Any, Any]]:
@@ -32,8 +34,8 @@ def shovel_arrows(obj: bpy.types.Object) -> Iterator[tuple[str, Any, Any]]:
         [matrix @ end for end in (edge.left, edge.right)][:: -1 if matrix.is_negative else 1]
         for edge in (shovel.cutting_edge, shovel.top_edge)
     )
-    yield "Cutting edge", *cutting
-    yield "Top edge", *top
+    yield "Cutting edge", cutting[0], cutting[1]
+    yield "Top edge", top[0], top[1]
     middle, across = (cutting[0] + cutting[1]) / 2, cutting[1] - cutting[0]
     rise, direction = (top[0] + top[1]) / 2 - middle, (matrix.to_3x3() @ shovel.cutting_direction).normalized()
     reach = 0.25 * (across.length + rise.length)
@@ -57,8 +59,13 @@ def _draw_arrow(label: str, tail: Any, head: Any, scale: float) -> None:
     gpu.state.blend_set("NONE")
     blf.size(0, _TEXT_SIZE * scale)
     blf.color(0, *_COLORS[label])
-    blf.position(0, head.x + 6 * scale, head.y + 6 * scale, 0)
+    width, height = blf.dimensions(0, label)
+    beyond = head - barb
+    blf.position(0, beyond.x - width * (barb.x > 0), beyond.y - height / 2, 0)
+    blf.enable(0, blf.SHADOW)
+    blf.shadow(0, _OUTLINE, 0, 0, 0, 0.8)
     blf.draw(0, label)
+    blf.disable(0, blf.SHADOW)
 
 
 def _draw_shovels() -> None:

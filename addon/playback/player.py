@@ -170,7 +170,7 @@ class Player:
 
     def _show_terrains(self, seconds: float) -> None:
         """Simulates one frame further, so that playing finds it cached."""
-        if self.is_at_rest:
+        if self.is_at_rest and not self.cache:
             show_untouched_terrains(self.rig)
         else:
             ahead = min(self.frame + self.rig.timeline.stretch, self.last_frame)
@@ -178,7 +178,7 @@ class Player:
             self.show_cached_terrains()
 
     def show_cached_terrains(self) -> None:
-        if self.can_play and self.cache and not self.is_at_rest:
+        if self.can_play and self.cache:
             frame = self.rig.timeline.scene_frames_to(self.frame)
             frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
             show_terrain_frames(self.rig, self.cache.terrains, frames)

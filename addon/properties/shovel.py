@@ -38,7 +38,9 @@ _Faces: Any = type(
 
 
 class DrawbarShovelSettings(_Faces, bpy.types.PropertyGroup):
-    tooth_count: integer("Teeth", "How many teeth the soil resists. They need no shapes", default=6, min=0, max=1000)
+    tooth_count: integer(
+        "Teeth", "How many the soil resists. They need no shapes. Give a blade none", default=6, min=0, max=1000
+    )
     tooth_length: _length("Length", "How far the teeth reach beyond the cutting edge", 0.15, max=1e6)
     tooth_tip_radius: _length("Tip Radius", "Of a tooth", 0.015, max=1e6)
     tooth_base_radius: _length("Base Radius", "Of a tooth", 0.075, max=1e6)
@@ -48,10 +50,12 @@ class DrawbarShovelSettings(_Faces, bpy.types.PropertyGroup):
     use_max_penetration_force: flag("Limit Force", "Cap the resistance to the teeth")
     max_penetration_force: number("Max Force (N)", "On the teeth", default=1e5, min=0, step=10_000, precision=0)
     no_merge_distance: _length("Loose Within", "Particles this near to the shovel stay loose", 0.5, max=1e6)
-    merge_clearance: _length("Merge Clearance", "Within this under the cutting edge, soil returns to the ground", 0)
-    min_submerged_share: share("Submerged Share", "How much of the cutting edge must be buried for it to cut", 0.5)
+    merge_clearance: _length("Merge Clearance", "Particles this far under the cutting edge need not stay loose", 0)
+    min_submerged_share: share("Submerged Share", "With less of its edge buried, it only shaves the ground", 0.5)
     deadload_limit: share("Deadload Limit", "From this fill on, the carried soil acts as the cutting face", 0.8)
-    bears_on_ground: flag("Bears on Ground", "Let the underside rest on the terrain", default=True)
+    bears_on_ground: flag(
+        "Bears on Ground", "Otherwise only the terrain's max depth holds the underside up", default=True
+    )
     outside_makes_particles: flag(
         "Outside Makes Particles", "Otherwise the back and the sides move soil along the ground", default=True
     )

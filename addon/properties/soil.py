@@ -93,12 +93,12 @@ class DrawbarSoil(_Generated, bpy.types.PropertyGroup):
 
     wedge_stiffness: _stiffness("Wedge Stiffness", "Of a cut wedge on the ground, over the soil's own", 0.002)
     tool_stiffness: _stiffness("Tool Stiffness", "Of a cut wedge on the shovel, over the soil's own", 1)
-    loading_factor: _ratio("Loading Factor", "How fast resistance builds up as a shovel presses on", 1, 1e-9)
-    unloading_factor: _ratio("Unloading Factor", "How fast resistance fades as a shovel backs off", 2, 1e-9)
+    loading_factor: _ratio("Loading Factor", "Scales the wedge's stiffness while it is pressed", 1, 1e-9)
+    unloading_factor: _ratio("Unloading Factor", "Scales the wedge's stiffness while it is released", 2, 1e-9)
     max_contact_depth: number(
         "Max Contact Depth", "How far a wedge may be pressed into the ground", default=1, min=1e-6, subtype="DISTANCE"
     )
     use_max_wedge_force: flag("Limit Force", "Cap the force between a wedge and the ground")
     max_wedge_force: number("Max Force (N)", "Between a wedge and the ground", default=1e6, min=0, precision=0)
 
-    adhesive_overlap: share("Adhesive Overlap", "The share of a radius over which particles stick", 0.05, most=0.5)
+    adhesive_overlap: share("Adhesive Overlap", "How deep a dent makes a bond, over the radius", 0.05, most=0.5)

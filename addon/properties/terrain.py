@@ -23,7 +23,7 @@ class DrawbarTerrainProperties(bpy.types.PropertyGroup):
     locks_border: flag("Lock Border", "Keep the heights along the terrain's edges")
 
     keeps_dug_soil: flag("Keep Dug Soil", "Otherwise what is dug vanishes", default=True)
-    makes_particles: flag("Make Particles", "Turn dug soil into particles, which can be carried", default=True)
+    makes_particles: flag("Make Particles", "Otherwise dug soil is pushed ahead as ground", default=True)
     particle_size: number(
         "Size (cells)", "A particle's size. Fewer, larger ones are faster", default=1, min=0.5, max=10
     )
@@ -36,12 +36,12 @@ class DrawbarTerrainProperties(bpy.types.PropertyGroup):
     deletes_strays: flag("Delete Strays", "Delete particles that leave the terrain's area")
     use_max_wedge_volume: flag("Limit Wedge", "Cap how much soil a shovel loosens at a time")
     max_wedge_volume: number(
-        "Max Volume", "Of the soil that a shovel loosens at a time", default=1, min=0, unit="VOLUME"
+        "Max Volume", "A larger wedge is shaved, not loosened whole", default=1, min=0, unit="VOLUME"
     )
     feedback_time: _seconds("Feedback Time", "The time over which a shovel's load is smoothed", 0.05, min=0.02, max=10)
 
     avalanches: flag("Avalanches", "Let slopes slump to the angle of repose", default=True)
-    avalanche_share: share("Share", "How much of a slope's excess height slides at a time", 0.1, most=0.5)
+    avalanche_share: share("Share", "How much of a slope's excess height slides in 1/60 s", 0.1, most=0.5)
     avalanche_threshold: number(
         "Threshold (cells)", "The excess height at which a slope starts to slide", default=0.05, min=1e-3, max=10
     )

@@ -30,7 +30,7 @@ class _Look(NamedTuple):
 _LOOKS = {
     "DIRT": _Look((0.2, 0.128, 0.072), (0.105, 0.06, 0.032), 0.55, 0.06, 0.11, 0.3, 0.95),
     "SAND": _Look((0.52, 0.38, 0.21), (0.41, 0.28, 0.14), 0.2, 0.015, 0.09, 0.09, 0.9),
-    "GRAVEL": _Look((0.2, 0.185, 0.165), (0.135, 0.12, 0.105), 0.5, 0.03, 0.045, 0.95, 0.85),
+    "GRAVEL": _Look((0.24, 0.22, 0.19), (0.21, 0.18, 0.145), 0.5, 0.03, 0.045, 0.95, 0.85),
     "WET_SAND": _Look((0.27, 0.19, 0.1), (0.18, 0.12, 0.06), 0.22, 0.02, 0.09, 0.09, 0.55),
     "SNOW": _Look((0.85, 0.87, 0.9), (0.74, 0.79, 0.86), 0.04, 0.025, 1.0, 0.0, 0.6),
 }
@@ -91,7 +91,9 @@ def soil_material(preset: str) -> bpy.types.Material:
     material: Any = next((each for each in bpy.data.materials if each.get(_MARK) == preset and not each.library), None)
     if material is None:
         material, look = bpy.data.materials.new(f"Drawbar {preset.replace('_', ' ').title()}"), _LOOKS[preset]
-        material[_MARK], material.diffuse_color, material.roughness = preset, (*look.surface, 1), look.roughness
+        # Lighter in the solid viewport, where only shading shows the relief.
+        material.diffuse_color = (*(part**0.7 for part in look.surface), 1)
+        material[_MARK], material.roughness = preset, look.roughness
         if material.node_tree is None:  # newer Blenders always have one
             material.use_nodes = True
         shader, output = (
@@ -107,12 +109,12 @@ def soil_material(preset: str) -> bpy.types.Material:
 def may_use_uv_map(material: bpy.types.Material | None) -> bool:
     if material is None or material.node_tree is None:
         return False
-    return _MARK not in material or any(node.type in _UV_READERS for node in material.node_tree.nodes)
+    return not material.get(_MARK) or any(node.type in _UV_READERS for node in material.node_tree.nodes)
 
 
 def show_as(obj: bpy.types.Object, preset: str) -> None:
     """A material of the user's own stays."""
     if not obj.material_slots:
         obj.data.materials.append(soil_material(preset))  # type: ignore[union-attr]
-    elif (present := obj.material_slots[0].material) and _MARK in present and obj.data.is_editable:
+    elif (present := obj.material_slots[0].material) and present.get(_MARK) and obj.data.is_editable:
         obj.material_slots[0].material = soil_material(preset)

@@ -60,7 +60,7 @@ def holds_own_geometry(obj: bpy.types.Object) -> bool:
     return (
         not isinstance(mesh, bpy.types.Mesh)
         or bool(mesh.edges)
-        or bool(mesh.vertices and HEADER not in mesh.attributes and TAPE_MARK not in mesh)
+        or bool(mesh.vertices and HEADER not in mesh.attributes and not mesh.get(TAPE_MARK))
     )
 
 

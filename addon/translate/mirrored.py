@@ -24,7 +24,7 @@ def read_mirrored(settings: Any, kind: type[_Values], metres_per_unit: float) ->
     for field in fields(kind):  # type: ignore[arg-type]
         value = getattr(settings, field.name)
         if is_dataclass(field.default_factory):
-            value = read_mirrored(value, field.default_factory, metres_per_unit)  # type: ignore[arg-type]
+            value = read_mirrored(value, field.default_factory, metres_per_unit)
         elif isinstance(value, float) and (value > _HUGE or not getattr(settings, f"use_{field.name}", True)):
             value = math.inf
         elif isinstance(value, float):  # in single precision, a value at its limit can lie beyond it

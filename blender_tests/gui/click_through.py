@@ -5,6 +5,7 @@ import sys
 import time
 from pathlib import Path
 
+import bmesh
 import bpy
 from bl_ext.user_default.drawbar import api, panels
 from bl_ext.user_default.drawbar.addon.playback import compiling
@@ -68,7 +69,7 @@ def add_bodies_and_play():
     yield from screenshot("compiling")
     desk.longest_stall = 0
     yield from over_view("SPACE")
-    yield from until(lambda: compiling.progress() is None, 120)
+    yield from until(lambda: compiling.progress() is None, 300)
     yield from until(lambda: abs(height("Cube") - 1) < 1e-3)
     report.update(first_play_s=round(time.monotonic() - began, 1), longest_stall_s=round(desk.longest_stall, 2))
     yield from over_view("SPACE")
@@ -192,6 +193,7 @@ def decompose_a_gear():
     api.add_shape(bpy.context.object, "DECOMPOSITION", source=bpy.data.objects["Gear 18"])
     shape = bpy.context.object.drawbar.body.shapes[1]
     shape.material, shape.decomposition_resolution = bpy.context.object.drawbar.body.shapes[0].material, 40
+    yield from screenshots("decomposition", 2)
     yield from click_button("drawbar.shape_generate")
     yield 1.0
     yield from screenshot("generating")
@@ -227,6 +229,7 @@ def show_every_panel():
 
 
 def route_a_wire():
+    bpy.context.scene.drawbar.contact_materials.clear()
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.ops.mesh.primitive_cube_add(size=1)
     api.add_body(bpy.context.object, "DYNAMIC", mass=2000)
@@ -298,6 +301,63 @@ def play_the_tracks():
     yield from screenshots("track", 2)
 
 
+def look_at_the_origin():
+    view = area("VIEW_3D").spaces[0].region_3d
+    view.view_perspective, view.view_location, view.view_distance = "PERSP", (0, 0, 0.3), 9
+    view.view_rotation = Vector((-4, 5, -3)).to_track_quat("-Z", "Y")
+
+
+def add_a_terrain_and_a_shovel():
+    bpy.context.scene.drawbar.contact_materials.clear()
+    bpy.data.batch_remove(list(bpy.data.objects))
+    bpy.context.scene.frame_set(1)
+    look_at_the_origin()
+    yield from over_view("A", shift=True)
+    for letter in "drawbar terrain":
+        yield from press("SPACE" if letter == " " else letter.upper(), letter)
+    yield from press("RET")
+    yield from until(lambda: "Terrain" in bpy.data.objects, 5)
+    bpy.ops.mesh.primitive_cube_add(size=1, location=(-2, 0, 0.52), rotation=(0, -0.4, 0))
+    blade = bpy.context.object
+    blade.name, blade.scale = "Blade", (0.06, 2.5, 1.1)
+    for frame, location in ((1, (-2, 0, 0.52)), (12, (-1.4, 0, 0.3)), (72, (1.5, 0, 0.3))):
+        blade.location = location
+        blade.keyframe_insert("location", frame=frame)
+    bpy.context.scene.frame_set(1)
+    yield from show_tab("PHYSICS")
+    yield from screenshots("no_shovel", 1)
+    yield from click_button("drawbar.shovel_add")
+    yield from until(lambda: blade.drawbar.shovel.enabled, 5)
+    blade.drawbar.shovel.cutting_direction *= -1
+    blade.update_tag()
+    yield 2.0
+    yield from screenshot("shovel_problem")
+    yield from click_button("drawbar.shovel_fix")
+    yield from until(lambda: api.check() == [], 5)
+    yield from over_view("TAB")
+    for vertex in bmesh.from_edit_mesh(blade.data).verts:
+        vertex.select = vertex.co.x < 0 and vertex.co.z < 0
+    yield from screenshot("shovel_edit")
+    yield from click_button("drawbar.shovel_edge_set")
+    yield from over_view("TAB")
+    assert (blade.drawbar.shovel.cutting_edge.left - Vector((-0.5, 0.5, -0.5))).length < 1e-4
+    bpy.ops.drawbar.shovel_guess()
+
+
+def dig():
+    scene = bpy.context.scene
+    scene.frame_end = 72
+    yield from until(lambda: compiling.progress() is None, 300)
+    yield from over_view("SPACE")
+    yield from until(lambda: scene.frame_current > 40, 60)
+    yield from over_view("SPACE")
+    scene.frame_set(60)
+    assert sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances) > 20
+    yield from screenshots("shovel", 2)
+    select("Terrain")
+    yield from screenshots("terrain", 3)
+
+
 def script():
     for part in (
         set_up,
@@ -312,6 +372,8 @@ def script():
         play_the_lines,
         rig_a_vehicle,
         play_the_tracks,
+        add_a_terrain_and_a_shovel,
+        dig,
     ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))

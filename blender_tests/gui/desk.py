@@ -1,5 +1,6 @@
 """A mouse, a keyboard and a camera for a Blender window. Each action is a generator of pauses."""
 
+import itertools
 import os
 import struct
 import sys
@@ -67,10 +68,10 @@ def find_button(operator, is_at_edge=False):
         for x in columns:
             yield from move_to(x, y, 0.01)
             if _is_over(operator):  # perhaps at its very edge, or on a busy machine still from the move before
-                for nudge in (-5, 5, 14):
-                    yield from move_to(x, y + nudge, 0.3)
+                for nudge, column in itertools.product((-5, 5, 14), columns):
+                    yield from move_to(column, y + nudge, 0.3)
                     if _is_over(operator):
-                        return x, y + nudge
+                        return column, y + nudge
     raise AssertionError(f"no button for {operator}")
 
 
