@@ -5,6 +5,8 @@ from .body_handle import BodyHandle
 from .cable.handle import CableHandle
 from .cable.model import Attachment, Cable, CableNode, Elasticity, RestShape
 from .contact_reports import Contact, Overlap
+from .emitter.handle import EmitterHandle, SinkHandle
+from .emitter.model import Emitter, Quantity, Sink, Template
 from .fields.model import FieldShape, ForceField
 from .fluid.handle import AirHandle, Immersion, WaterHandle
 from .fluid.hydrostatics import Hydrostatics, hydrostatics
@@ -26,6 +28,7 @@ from .joints.model import (
     Universal,
 )
 from .materials import ContactMaterial, FrictionFrame, FrictionModel, Material, ReductionLevel, ReductionMode, SolveType
+from .merging.model import ContactThresholds, JointThresholds, MergeProperties
 from .model import Model
 from .problems import DrawbarError, ModelError, Problem, SimulationError
 from .routes import RouteProblem
@@ -72,6 +75,7 @@ __all__ = [
     "ConnectingNode",
     "Contact",
     "ContactMaterial",
+    "ContactThresholds",
     "ConvexDecomposition",
     "ConvexHull",
     "Coupling",
@@ -84,6 +88,8 @@ __all__ = [
     "Driver",
     "Elasticity",
     "ElectricMotor",
+    "Emitter",
+    "EmitterHandle",
     "Excavation",
     "EyeNode",
     "FieldShape",
@@ -102,9 +108,11 @@ __all__ = [
     "Immersion",
     "Joint",
     "JointHandle",
+    "JointThresholds",
     "Lock",
     "MassProperties",
     "Material",
+    "MergeProperties",
     "Model",
     "ModelError",
     "Motion",
@@ -114,6 +122,7 @@ __all__ = [
     "Plane",
     "Prismatic",
     "Problem",
+    "Quantity",
     "Range",
     "ReductionLevel",
     "ReductionMode",
@@ -127,6 +136,8 @@ __all__ = [
     "SignedDistanceField",
     "Simulation",
     "SimulationError",
+    "Sink",
+    "SinkHandle",
     "Snapshot",
     "Soil",
     "SoilPreset",
@@ -137,6 +148,7 @@ __all__ = [
     "Suspension",
     "TargetPosition",
     "TargetSpeed",
+    "Template",
     "Terrain",
     "TerrainHandle",
     "TerrainProperties",

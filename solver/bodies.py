@@ -13,6 +13,7 @@ from numpy.typing import ArrayLike
 from .limits import MAX_COORDINATE, MAX_FORCE, MAX_MASS, MAX_SPEED, MIN_MASS
 from .materials import Material
 from .math import poses
+from .merging.model import MergeProperties, check_merge_properties
 from .problems import Checker
 from .shapes.base import Quaternion, Shape, Vector
 
@@ -44,6 +45,7 @@ class Body:
     Locks are about the world's axes, and a particle does not turn at all. Damping is a rate per second
     along the body's own axes. `force` acts on the centre of mass; it and `torque` are in the world, or
     along the body's axes with `local_loads`. `field_weight` scales the model's force fields.
+    Without `merge_properties` it has the model's.
     """
 
     name: str = "Body"
@@ -66,6 +68,7 @@ class Body:
     torque: Vector = (0.0, 0.0, 0.0)
     local_loads: bool = False
     field_weight: float = 1.0
+    merge_properties: MergeProperties | None = None
 
     def _freedom(self) -> list[bool]:
         return [
@@ -113,6 +116,7 @@ class Body:
         check.vector("force", self.force, -MAX_FORCE, MAX_FORCE, "N")
         check.vector("torque", self.torque, -MAX_FORCE, MAX_FORCE, "N·m")
         check.number("field weight", self.field_weight, -1e9, 1e9)
+        check_merge_properties(check, self.merge_properties)
         for name in ("lock_translation", "lock_rotation"):
             check.require(np.shape(getattr(self, name)) == (3,), f"{name} needs a flag for each of the three axes.")
         for shape in self.shapes:

@@ -25,7 +25,13 @@ class BodyHandle:
 
     @property
     def _record(self) -> Any:
+        if self._world.bodies["idle_run"][self._index]:
+            self._world.refresh()
         return self._world.bodies[self._index]
+
+    def _disturbed(self) -> Any:
+        self._world.disturb(self._index)
+        return self._record
 
     def _pose(self) -> np.ndarray:
         record = self._record
@@ -65,7 +71,8 @@ class BodyHandle:
     @property
     def motion(self) -> Motion:
         """A body may change between dynamic and kinematic at any step. It keeps its velocity."""
-        return Motion.DYNAMIC if self._record["is_dynamic"] else Motion.STATIC if self._is_static else Motion.KINEMATIC
+        is_dynamic = self._record["is_dynamic"] or self._record["is_resting"]
+        return Motion.DYNAMIC if is_dynamic else Motion.STATIC if self._is_static else Motion.KINEMATIC
 
     @motion.setter
     def motion(self, motion: Motion) -> None:
@@ -79,7 +86,8 @@ class BodyHandle:
             "it cannot become dynamic. Give it a mass, and no plane or height field.",
         )
         check.raise_if_failed()
-        self._record["is_dynamic"], self._record["has_target"] = motion == Motion.DYNAMIC, False
+        record = self._disturbed()
+        record["is_dynamic"], record["has_target"] = motion == Motion.DYNAMIC, False
 
     @property
     def force(self) -> np.ndarray:
@@ -88,7 +96,7 @@ class BodyHandle:
 
     @force.setter
     def force(self, force: ArrayLike) -> None:
-        self._record["loads"][:3], self._record["is_loaded"] = self._checked("force", force, MAX_FORCE), True
+        self._set_loads(slice(0, 3), self._checked("force", force, MAX_FORCE))
 
     @property
     def torque(self) -> np.ndarray:
@@ -96,7 +104,7 @@ class BodyHandle:
 
     @torque.setter
     def torque(self, torque: ArrayLike) -> None:
-        self._record["loads"][3:], self._record["is_loaded"] = self._checked("torque", torque, MAX_FORCE), True
+        self._set_loads(slice(3, 6), self._checked("torque", torque, MAX_FORCE))
 
     def apply_impulse(
         self, impulse: ArrayLike = (0, 0, 0), *, point: ArrayLike | None = None, angular: ArrayLike = (0, 0, 0)
@@ -108,7 +116,7 @@ class BodyHandle:
         )
         if point is not None:
             turning = turning + np.cross(self._checked("point", point, MAX_COORDINATE) - self.center_of_mass, linear)
-        record = self._record
+        record = self._disturbed() if linear.any() or turning.any() else self._record
         if record["is_dynamic"]:
             axes, free = poses.to_matrix(record["orientation"]), record["freedom"][3:] > 0
             inertia = (axes * record["inertia"]) @ axes.T
@@ -116,13 +124,27 @@ class BodyHandle:
             record["last_spin"][free] += np.linalg.solve(inertia[np.ix_(free, free)], turning[free])
 
     def set_shape_enabled(self, shape: Shape, enabled: bool) -> None:
+        self._set_on_shape(shape, "is_enabled", bool(enabled))
+
+    def set_surface_velocity(self, shape: Shape, velocity: ArrayLike) -> None:
+        """As `Shape.surface_velocity`."""
+        self._set_on_shape(shape, "surface_velocity", self._checked("surface velocity", velocity, MAX_SPEED))
+
+    def _set_loads(self, lanes: slice, values: np.ndarray) -> None:
+        if (self._record["loads"][lanes] != values).any():
+            record = self._disturbed()
+            record["loads"][lanes], record["is_loaded"] = values, True
+
+    def _set_on_shape(self, shape: Shape, field: str, value: Any) -> None:
         colliders = self._world.detector.colliders
         first, end = np.searchsorted(colliders["body"], (self._index, self._index + 1))
         own = [index for index in range(first, end) if self._world.collider_shapes[index] is shape]
         check = Checker(self._name)
         check.require(own, "that shape is not one of its own.")
         check.raise_if_failed()
-        colliders["is_enabled"][own] = enabled
+        if (colliders[field][own] != value).any():
+            self._disturbed()
+            colliders[field][own] = value
 
     def _checked(self, label: str, value: ArrayLike, limit: float) -> np.ndarray:
         check = Checker(self._name)
@@ -135,4 +157,5 @@ class BodyHandle:
         check.require(not self._is_static, "a static body cannot move. Make it kinematic in the model.")
         check.vector(label, value, -MAX_SPEED, MAX_SPEED)
         check.raise_if_failed()
-        self._record[field], self._record["has_target"] = value, False
+        record = self._disturbed() if (self._record[field] != value).any() else self._record
+        record[field], record["has_target"] = value, False

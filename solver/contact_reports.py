@@ -41,6 +41,10 @@ class Overlap(NamedTuple):
     shape: Shape
 
 
+def _kept(world: World) -> list[tuple[Any, Any]]:
+    return [kept for feature in world.features if (kept := feature.kept_contacts())]
+
+
 def _with_points(world: World, is_sensor: bool) -> tuple[Any, Any, np.ndarray]:
     """The contacts that have points, their points, and each point's contact."""
     contacts = world.detector.contacts[: world.detector.contact_count]
@@ -48,10 +52,15 @@ def _with_points(world: World, is_sensor: bool) -> tuple[Any, Any, np.ndarray]:
     counts = contacts["point_count"]
     owners = np.repeat(np.arange(len(contacts)), counts)
     places = np.arange(len(owners)) + (contacts["first_point"] - counts.cumsum() + counts)[owners]
-    return contacts, world.detector.points[places], owners
+    points = world.detector.points[places]
+    for kept, own in () if is_sensor else _kept(world):
+        owners = np.append(owners, len(contacts) + np.repeat(np.arange(len(kept)), kept["point_count"]))
+        contacts, points = np.concatenate([contacts, kept]), np.concatenate([points, own])
+    return contacts, points, owners
 
 
 def list_contacts(world: World) -> list[Contact]:
+    world.refresh()
     contacts, points, owners = _with_points(world, is_sensor=False)
     bodies, shapes = world.declared_bodies, world.collider_shapes
     positions = world.bodies["position"][contacts["body_b"][owners]] + points["arm_b"]
@@ -68,6 +77,8 @@ def list_contacts(world: World) -> list[Contact]:
 def sum_contact_forces(world: World) -> np.ndarray:
     detector, forces = world.detector, zeros(Vec3, len(world.bodies))
     add_contact_forces(detector.contacts, detector.contact_count, detector.points, forces)
+    for contacts, points in _kept(world):
+        add_contact_forces(contacts, len(contacts), points, forces)
     return forces["lanes"][: world.model_body_count]
 
 

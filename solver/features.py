@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+from dataclasses import replace
 from typing import Any
 
+from .bodies import Motion
 from .cable.feature import Cables
 from .collision import detector, distance_field
 from .collision.body_reduction import reduce_by_body
@@ -13,11 +15,13 @@ from .collision.mesh_pairs import collide_mesh_pairs
 from .collision.slabs import fit_slabs
 from .dynamics import solvers, world
 from .dynamics.feature import Feature
+from .emitter.feature import Emitters
 from .fields.feature import ForceFields
 from .fluid.feature import Fluids
 from .jit.functions import Kernel
 from .joints.feature import Joints
 from .materials import ReductionMode
+from .merging.feature import Merging
 from .model import Model
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import HollowCone, HollowCylinder
@@ -29,6 +33,7 @@ from .wheel.feature import Wheels
 from .wire.feature import Wires
 
 FEATURES: tuple[type[Feature], ...] = (
+    Emitters,
     Joints,
     ForceFields,
     Wheels,
@@ -39,6 +44,7 @@ FEATURES: tuple[type[Feature], ...] = (
     Terrains,
     Wires,
     Fluids,
+    Merging,
 )
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
 _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
@@ -58,9 +64,11 @@ def features_of(model: Model) -> list[type[Feature]]:
 
 
 def kernels_of(model: Model) -> list[Kernel[..., Any]]:
-    kinds = {type(shape) for body in model.bodies for shape in body.shapes}
+    templates = [replace(each.body, motion=Motion.DYNAMIC) for emitter in model.emitters for each in emitter.templates]
+    bodies = [*model.bodies, *templates]
+    kinds = {type(shape) for body in bodies for shape in body.shapes}
     kernels = [kernel for kernel, users in _SHAPE_KERNELS.items() if any(issubclass(kind, users) for kind in kinds)]
-    if has_moving_surfaces(model):
+    if has_moving_surfaces(bodies):
         kernels.append(collide_mesh_pairs)
     if any(material.reduction_mode == ReductionMode.BODY for material in model.contact_materials):
         kernels.append(reduce_by_body)

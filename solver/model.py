@@ -6,6 +6,8 @@ from dataclasses import dataclass, field
 
 from .bodies import Body, Motion
 from .cable.model import Cable
+from .emitter.checks import check_emitters
+from .emitter.model import Emitter, Sink
 from .fields.model import ForceField
 from .fluid.checks import check_fluids
 from .fluid.model import Aerodynamics, Air, Hydrodynamics, Water
@@ -14,6 +16,7 @@ from .limits import (
     MAX_BODIES,
     MAX_CABLES,
     MAX_CONTACT_MATERIALS,
+    MAX_EMITTERS,
     MAX_FORCE_FIELDS,
     MAX_GROUP_COMBINATIONS,
     MAX_JOINTS,
@@ -28,6 +31,7 @@ from .limits import (
     MIN_STEP,
 )
 from .materials import ContactMaterial
+from .merging.model import MergeProperties, check_merge_properties
 from .problems import Checker, Problem
 from .settings import SolverSettings
 from .shapes.base import Vector
@@ -44,7 +48,10 @@ from .wire.model import Wire
 
 @dataclass(eq=False, kw_only=True)
 class Model:
-    """Two shapes do not collide if a pair in `disabled_pairs` names a group of each."""
+    """Two shapes do not collide if a pair in `disabled_pairs` names a group of each.
+
+    With `merging`, bodies that are at rest on each other move as one, which costs next to nothing.
+    """
 
     bodies: list[Body] = field(default_factory=list)
     joints: list[Joint] = field(default_factory=list)
@@ -61,6 +68,10 @@ class Model:
     air: Air = field(default_factory=Air)
     hydrodynamics: list[Hydrodynamics] = field(default_factory=list)
     aerodynamics: list[Aerodynamics] = field(default_factory=list)
+    emitters: list[Emitter] = field(default_factory=list)
+    sinks: list[Sink] = field(default_factory=list)
+    merging: bool = False
+    merge_properties: MergeProperties = field(default_factory=MergeProperties)
     gravity: Vector = (0.0, 0.0, -9.81)
     step: float = 1 / 240
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
@@ -105,6 +116,8 @@ class Model:
         if not any(problem.is_error for problem in problems):
             check_running_gear(self, members, problems)
             check_earthworks(self, members, problems)
+            check_emitters(self, members, problems)
+        if not any(problem.is_error for problem in problems):
             check_fluids(self, members, problems)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
@@ -121,6 +134,7 @@ class Model:
         check.number("step", self.step, MIN_STEP, MAX_STEP, "s")
         check.vector("gravity", self.gravity, -1e6, 1e6, "m/s²")
         self.settings._check(check)
+        check_merge_properties(check, self.merge_properties)
         check.require(
             all(len(pair) == 2 and not isinstance(pair, str) for pair in self.disabled_pairs),
             "each of disabled_pairs must be two names of groups.",
@@ -144,6 +158,8 @@ class Model:
                 ("terrains", self.terrains, MAX_TERRAINS),
                 ("shovels", self.shovels, MAX_SHOVELS),
                 ("waters", self.waters, MAX_WATERS),
+                ("emitters", self.emitters, MAX_EMITTERS),
+                ("sinks", self.sinks, MAX_EMITTERS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),

@@ -18,11 +18,14 @@ from .cable.model import Cable
 from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
 from .dynamics.origins import aim_bodies, write_origin_poses
 from .dynamics.world import World
+from .emitter.feature import Emitters
+from .emitter.handle import EmitterHandle, SinkHandle
+from .emitter.model import Emitter, Sink
 from .features import features_of, kernels_of
 from .fields.feature import ForceFields
 from .fields.model import ForceField
 from .fluid.feature import Fluids
-from .fluid.handle import AirHandle, Immersion, WaterHandle, immersion_of
+from .fluid.handle import AirHandle, Immersion, WaterHandle, fluid_loads, immersion_of
 from .fluid.model import Water
 from .joints.feature import Joints
 from .joints.handle import CouplingHandle, JointHandle
@@ -62,7 +65,8 @@ class Snapshot:
 
 
 def _stranger(name: str, kind: str) -> ModelError:
-    return ModelError([Problem(name, f"it is not a {kind} of this simulation's model.")])
+    article = "an" if kind[0] in "aeiou" else "a"
+    return ModelError([Problem(name, f"it is not {article} {kind} of this simulation's model.")])
 
 
 class Simulation:
@@ -96,6 +100,7 @@ class Simulation:
         """A row (x, y, z, qw, qx, qy, qz) for each of the model's bodies."""
         count = self._world.model_body_count
         flat: Any = np.empty(7 * count)
+        self._world.refresh()
         write_origin_poses(self._world.bodies, count, flat)
         return flat.reshape(count, 7)
 
@@ -181,6 +186,26 @@ class Simulation:
 
     def immersion(self, body: Body) -> Immersion:
         return immersion_of(self._world.feature(Fluids), self._index_of(body))
+
+    def immersions(self) -> np.ndarray:
+        """A row of `Immersion`'s displaced volume, force and torque for each of the model's bodies."""
+        return fluid_loads(self._world.feature(Fluids), self._world.model_body_count)
+
+    def emitter(self, emitter: Emitter) -> EmitterHandle:
+        emitters = self._world.feature(Emitters)
+        if emitters is None or not isinstance(emitter, Emitter) or emitter not in emitters.index_of:
+            raise _stranger(emitter.name, "emitter")
+        return EmitterHandle(emitters, emitter)
+
+    def sink(self, sink: Sink) -> SinkHandle:
+        emitters = self._world.feature(Emitters)
+        if emitters is None or not isinstance(sink, Sink) or sink not in emitters.index_of:
+            raise _stranger(sink.name, "sink")
+        return SinkHandle(emitters, sink)
+
+    def merged_groups(self) -> np.ndarray:
+        """For each of the model's bodies: a number that it shares with those that it is merged with, or zero."""
+        return self._world.bodies["merged_group"][: self._world.model_body_count].copy()
 
     def set_targets(self, bodies: Sequence[Body], targets: ArrayLike) -> None:
         """Have kinematic bodies reach these poses, rows as in `poses`, by the end of the next step, and stay."""

@@ -158,8 +158,8 @@ def test_a_body_astride_two_waters_or_two_layers_is_lifted_once():
 
 
 def test_water_rides_on_its_body_and_carries_what_floats_in_it():
-    barge = Body(motion=Motion.KINEMATIC, velocity=(0, 0, 0.2), position=(0, 0, 1))
-    water, body = Water(shapes=[Box(size=(6, 6, 2))], body=barge), raft(position=(0, 0, 2), velocity=(0, 0, 0.2))
+    barge = Body(motion=Motion.KINEMATIC, velocity=(0, 0, 0.2), position=(0, 0, 1), orientation=Z_TO_Y)
+    water, body = Water(shapes=[Box(size=(6, 2, 6))], body=barge), raft(position=(0, 0, 2), velocity=(0, 0, 0.2))
     assert in_water(5, body, barge, water=water).poses()[0, 2] == approx(3, abs=2e-3)
 
 
@@ -168,6 +168,7 @@ def test_groups_keep_a_body_or_one_of_its_shapes_dry():
     half.shapes.append(Box(size=(1, 1, 1), position=(2, 0, 0), groups=("dry",)))
     simulation = in_water(0, dry, half, water=Water(groups=("sea",)), disabled_pairs=[("dry", "sea")])
     assert [simulation.immersion(body).displaced_volume for body in (dry, half)] == approx([0, 1])
+    assert simulation.immersions()[:, :4].ravel() == approx([0, 0, 0, 0, 1, 0, 0, 1000 * G], abs=1e-6)
 
 
 def follows_wave(simulation, each_step=lambda: None):

@@ -47,6 +47,7 @@ def make_segments(cable: Cable) -> list[Body]:
                 linear_damping=(cable.linear_damping,) * 3,
                 angular_damping=(cable.angular_damping,) * 3,
                 field_weight=0.0,
+                merge_properties=cable.merge_properties,
             )
         )
     return segments

@@ -9,6 +9,7 @@ from enum import StrEnum
 from ..bodies import Body
 from ..limits import MAX_CABLE_SEGMENTS, MAX_FORCE
 from ..materials import Material
+from ..merging.model import MergeProperties, check_merge_properties
 from ..problems import Checker
 from ..routes import RouteNode, check_route, check_section
 
@@ -74,8 +75,10 @@ class Cable:
     linear_damping: float = 0.0
     angular_damping: float = 0.0
     groups: tuple[str, ...] = ()
+    merge_properties: MergeProperties | None = None
 
     def _check(self, check: Checker, bodies: set[Body]) -> None:
+        check_merge_properties(check, self.merge_properties)
         from .layout import segment_counts  # which needs this module
 
         known = len(check.problems)

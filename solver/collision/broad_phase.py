@@ -9,7 +9,7 @@ from ..jit import Array, helper, kernel
 from ..math.rotations import compose, rotate
 from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
 from .pairing import AUTOMATIC_OFFSET, Pairing, begin_contact, may_collide, room_for
-from .records import PLANE, Bounds, Collider, Contact, ContactPoint, TreeNode
+from .records import PLANE, Bounds, Collider, Contact, ContactPoint, TreeNode, next_collider
 from .support import extent
 from .tree import next_overlap
 
@@ -40,10 +40,11 @@ def _swept_box(collider: Collider, travel: Vec3, padding: float) -> tuple[Vec3, 
 
 
 @kernel
-def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clock, bounds: Array[Bounds]) -> bool:
-    """If any collider is leaving its padded box, pad them all anew, list them in `bounds` and return True."""
-    has_left = False
-    for index in range(len(colliders)):
+def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clock, bounds: Array[Bounds]) -> int:
+    """If any collider is leaving its padded box, pad them all anew, list them in `bounds` and count them. Else −1."""
+    has_left, count = clock.are_pairs_stale, 0
+    index = next_collider(colliders, -1)
+    while index < len(colliders):
         collider = colliders[index]
         body = bodies[collider.body]
         collider.position = body.position + rotate(body.orientation, collider.local_position)
@@ -55,10 +56,13 @@ def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
             lower, upper = _swept_box(collider, body.velocity * clock.substep, padding)
             has_left = not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper))
         has_left |= collider.padded_lower.x == math.inf
+        index = next_collider(colliders, index)
     if not has_left:
-        return False
+        return -1
+    clock.are_pairs_stale = False
     substeps_ahead = max(2.0, _PADDING_SECONDS / clock.substep)
-    for index in range(len(colliders)):
+    index = next_collider(colliders, -1)
+    while index < len(colliders):
         collider = colliders[index]
         body = bodies[collider.body]
         travel = body.velocity * (clock.substep * substeps_ahead)
@@ -68,8 +72,10 @@ def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
             padding += _PADDING_SHARE * min(collider.thickness, collider.reach + collider.rounding)
         lower, upper = _swept_box(collider, travel, padding if collider.kind != PLANE else 1e30)
         collider.padded_lower, collider.padded_upper = lower, upper
-        bounds[index].lower, bounds[index].upper, bounds[index].item = lower, upper, index
-    return True
+        bounds[count].lower, bounds[count].upper, bounds[count].item = lower, upper, index
+        count += 1
+        index = next_collider(colliders, index)
+    return count
 
 
 @kernel
@@ -85,7 +91,8 @@ def find_pairs(
 ) -> tuple[int, int]:
     """List the pairs, carrying known ones over. Returns the room needed; with less, nothing else changes."""
     count = point_count = 0
-    for index_b in range(len(colliders)):
+    index_b = next_collider(colliders, -1)
+    while index_b < len(colliders):
         b = colliders[index_b]
         leaf = next_overlap(nodes, 0, 0, b.padded_lower, b.padded_upper) if b.kind != PLANE else -1
         while leaf >= 0:
@@ -106,9 +113,12 @@ def find_pairs(
                 contact.collider_a, contact.collider_b, contact.first_point = index_a, index_b, point_count
             count += 1
             point_count += room
+        index_b = next_collider(colliders, index_b)
     if count <= len(contacts) and point_count <= len(points):
-        for index in range(len(colliders)):
+        index = next_collider(colliders, -1)
+        while index < len(colliders):
             colliders[index].contact_count = 0
+            index = next_collider(colliders, index)
         for index in range(count - 1, -1, -1):
             b = colliders[contacts[index].collider_b]
             b.first_contact = index

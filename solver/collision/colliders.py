@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from ..bodies import Motion
+from ..bodies import Body, Motion
 from ..jit import zeros
 from ..math import poses
 from ..model import Model
@@ -27,14 +27,15 @@ def _settings(shape: Shape) -> dict[str, Any]:
         "restitution": material.restitution,
         "is_enabled": shape.enabled,
         "is_sensor": shape.is_sensor,
+        "surface_velocity": shape.surface_velocity,
         "rest_offset": shape.rest_offset,
         "contact_offset": -1.0 if shape.contact_offset is None else shape.contact_offset,
     }
 
 
-def has_moving_surfaces(model: Model) -> bool:
+def has_moving_surfaces(bodies: list[Body]) -> bool:
     """Whether a mesh may meet a mesh or a plane."""
-    moving = (shape for body in model.bodies if body.motion != Motion.STATIC for shape in body.shapes)
+    moving = (shape for body in bodies if body.motion != Motion.STATIC for shape in body.shapes)
     return any(isinstance(shape, TriangleMesh | HeightField | Plane) for shape in moving)
 
 

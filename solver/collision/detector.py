@@ -40,7 +40,7 @@ class Detector:
         self.touching = zeros(int, 0)
         self.touching_count = self.point_count = 0
 
-        self.geometry, self._pairing = geometry, pairing
+        self.geometry, self.pairing = geometry, pairing
         is_mesh = colliders["kind"] == MESH
         self._narrow_phases: list[Kernel[..., float]] = [collide_convex]
         if is_mesh.any() or colliders["wall"].any():
@@ -56,8 +56,8 @@ class Detector:
 
     def place(self, bodies: Any, clock: Any) -> None:
         """Bring the colliders, their tree and the list of pairs up to the bodies' poses."""
-        if len(self.colliders) and place_colliders(bodies, self.colliders, clock, self._bounds):
-            self._find_pairs(bodies)
+        if len(self.colliders) and (count := place_colliders(bodies, self.colliders, clock, self._bounds)) >= 0:
+            self._find_pairs(bodies, count)
 
     def detect(self, bodies: Any, clock: Any) -> float:
         """Returns the strain: above 1, thin concave shapes meet too fast for this substep."""
@@ -83,23 +83,23 @@ class Detector:
         )
 
     def change_exclusion(self, key: int, change: int) -> None:
-        exclusions = self._pairing.exclusions
+        exclusions = self.pairing.exclusions
         exclusions["reasons"][np.searchsorted(exclusions["key"], key)] += change
         self.colliders["padded_lower"] = np.inf  # has the pairs found anew
 
     def lasting_arrays(self) -> tuple[Any, ...]:
-        return self.colliders, self.tree, self._pairing.exclusions
+        return self.colliders, self.tree, self.pairing.exclusions
 
     def finish_substep(self) -> None:
         if self._can_bounce:
             arm_rebounds(self.contacts, self.touching, self.touching_count, self.points)
 
-    def _find_pairs(self, bodies: Any) -> None:
-        build_tree(self._bounds, self.tree)
+    def _find_pairs(self, bodies: Any, collider_count: int) -> None:
+        build_tree(self._bounds[:collider_count], self.tree)
         contacts, points = self._spare_contacts, self._spare_points
         while True:
             count, reserved = find_pairs(
-                bodies, self.colliders, self.tree, self._pairing, self.contacts, self.points, contacts, points
+                bodies, self.colliders, self.tree, self.pairing, self.contacts, self.points, contacts, points
             )
             if count <= len(contacts) and reserved <= len(points):
                 break

@@ -32,18 +32,25 @@ class Pairing(NamedTuple):
 
 
 @helper
+def classes_collide(a: Collider, b: Collider, pairing: Pairing) -> bool:
+    return pairing.classes_collide[a.filter_class * pairing.class_count + b.filter_class]
+
+
+@helper
 def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing) -> bool:
     if a.rank <= b.rank or a.body == b.body or 0 < a.family == b.family:
         return False
     if (a.is_soft and b.is_tool) or (a.is_tool and b.is_soft):
         return False
     body_a, body_b = bodies[a.body], bodies[b.body]
+    if body_a.group == body_b.group and (body_a.is_member or body_b.is_member) and not (a.is_sensor or b.is_sensor):
+        return False
     if a.is_sensor or b.is_sensor:
         if (a.is_sensor and b.is_sensor) or (body_a.is_static and body_b.is_static):
             return False
     elif not (body_a.may_be_dynamic or body_b.may_be_dynamic):
         return False
-    if not pairing.classes_collide[a.filter_class * pairing.class_count + b.filter_class]:
+    if not classes_collide(a, b, pairing):
         return False
     key = min(a.body, b.body) * len(bodies) + max(a.body, b.body)
     low, high = 0, len(pairing.exclusions)

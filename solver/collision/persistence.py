@@ -7,7 +7,7 @@ import math
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, unrotate
-from ..math.vectors import Vec3, cross, dot, length
+from ..math.vectors import Vec3, add_scaled, cross, dot, length
 from .broad_phase import sag
 from .records import BOX, HULL, MESH, Collider, Contact, ContactPoint
 
@@ -47,7 +47,9 @@ def list_stale_contacts(
         body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
         a, b = colliders[contact.collider_a], colliders[contact.collider_b]
         can_push = _can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)
-        if not (a.is_enabled and b.is_enabled and (can_push or contact.is_sensor)):
+        if not (
+            a.is_enabled and b.is_enabled and (can_push or contact.is_sensor or body_a.is_resting or body_b.is_resting)
+        ):
             contact.point_count, contact.is_detected = 0, False
             continue
         position = unrotate(a.orientation, b.position - a.position)
@@ -98,7 +100,10 @@ def _rebound(contact: Contact, point: ContactPoint, a: Rigid, b: Rigid, clock: C
 def _is_slipping(point: ContactPoint, a: Rigid, b: Rigid, clock: Clock) -> bool:
     """A point can be at its limit while its neighbours hold the body still, so speed decides too."""
     slip = b.last_velocity + cross(b.last_spin, point.arm_b) - a.last_velocity - cross(a.last_spin, point.arm_a)
-    return point.is_sliding and length(cross(slip, point.normal)) > _STICKING_SPEED * REFERENCE_GRAVITY * clock.substep
+    return (
+        point.is_sliding
+        and length(cross(slip - point.belt, point.normal)) > _STICKING_SPEED * REFERENCE_GRAVITY * clock.substep
+    )
 
 
 @kernel
@@ -117,12 +122,15 @@ def place_points(
         contact = contacts[index]
         if contact.point_count == 0:
             continue
-        if not contact.is_sensor:
+        body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
+        if not contact.is_sensor and (body_a.is_dynamic or body_b.is_dynamic):
             touching[touching_count] = index
             touching_count += 1
             point_count += contact.point_count
         a, b = colliders[contact.collider_a], colliders[contact.collider_b]
-        body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
+        belt = a.surface_velocity - b.surface_velocity
+        if dot(a.surface_velocity, a.surface_velocity) + dot(b.surface_velocity, b.surface_velocity) > 0.0:
+            belt = rotate(a.orientation, a.surface_velocity) - rotate(b.orientation, b.surface_velocity)
         for point_index in range(contact.first_point, contact.first_point + contact.point_count):
             point = points[point_index]
             point.normal = rotate(a.orientation, point.local_normal)
@@ -130,7 +138,7 @@ def place_points(
             point.arm_b = b.position - body_b.position + rotate(b.orientation, point.local_b)
             point.gap = dot(body_b.position - body_a.position + point.arm_b - point.arm_a, point.normal)
             point.gap -= contact.rest_offset
-            point.friction = contact.friction
+            point.belt, point.friction = add_scaled(belt, -dot(belt, point.normal), point.normal), contact.friction
             if contact.static_friction > contact.friction and not _is_slipping(point, body_a, body_b, clock):
                 point.friction = contact.static_friction
             if contact.restitution > 0.0:

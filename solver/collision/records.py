@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..jit import Array, Record
+from ..jit import Array, Record, helper
 from ..math.vectors import Quat, Vec3
 
 # A sphere and a capsule are a rounded point and a rounded segment. A frustum is a cylinder or a cone,
@@ -30,6 +30,8 @@ class Collider(Record):
     orientation: Quat
     half_size: Vec3
     rounding: float
+    # As for a body. An idle collider is in no tree, and its pose is out of date.
+    idle_run: int
     is_enabled: bool
     is_sensor: bool
     # How far the unrounded shape reaches from its centre, and half the shape's least thickness.
@@ -55,6 +57,8 @@ class Collider(Record):
     friction: float
     static_friction: float
     restitution: float
+    # In its own frame.
+    surface_velocity: Vec3
     rest_offset: float
     # Negative if automatic.
     contact_offset: float
@@ -80,6 +84,15 @@ class Collider(Record):
     contact_count: int
     padded_lower: Vec3
     padded_upper: Vec3
+
+
+@helper
+def next_collider(colliders: Array[Collider], index: int) -> int:
+    """The first one after this that is not idle, or their count."""
+    index += 1
+    while index < len(colliders) and colliders[index].idle_run:
+        index += colliders[index].idle_run
+    return index
 
 
 class Face(Record):
@@ -216,6 +229,8 @@ class ContactPoint(Record):
     arm_a: Vec3
     arm_b: Vec3
     gap: float
+    # How fast b must slip over a for their surfaces not to rub.
+    belt: Vec3
     friction: float
     normal_force: float
     friction_force: Vec3

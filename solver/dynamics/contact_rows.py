@@ -56,7 +56,7 @@ def _write_row(system: Rows, block: Block, place: int, law: int, point: ContactP
     row.law, row.force = law, known / max(dot(pull, pull) + dot(turn, turn), 1e-300)
     row.is_angular, row.is_square, row.is_sliding = False, False, point.is_sliding or law != GRIP
     row.min_force, row.max_force = 0.0, math.inf
-    row.stiffness = row.damping = row.viscosity = 0.0
+    row.speed, row.stiffness, row.damping, row.viscosity = dot(point.belt, pull), 0.0, 0.0, 0.0
     return row
 
 
@@ -142,7 +142,7 @@ def _share_with_twist(
     if limit <= 0.0:
         return
     slip = b.last_velocity + cross(b.last_spin, point.arm_b) - a.last_velocity - cross(a.last_spin, point.arm_a)
-    sliding = length(cross(slip, point.normal))
+    sliding = length(cross(slip - point.belt, point.normal))
     rubbing = abs(dot(b.last_spin - a.last_spin, point.normal)) * twist.friction * size / grip.friction
     if rubbing > still:
         grip.viscosity += math.hypot(sliding, rubbing) / limit

@@ -20,6 +20,8 @@ class Feature(ABC):
     kernels: ClassVar[tuple[Kernel[..., Any], ...]]
     # Whether `write_rows` adds transient bodies or blocks.
     has_transients: bool = False
+    # Whether it looks for bodies or colliders anywhere, so that none may be idle for being out of reach.
+    looks_everywhere: ClassVar[bool] = False
 
     @staticmethod
     @abstractmethod
@@ -53,6 +55,10 @@ class Feature(ABC):
     def write_loads(self) -> None:  # noqa: B027
         """Add to the `outer_loads` of dynamic bodies that are `is_loaded`, from their poses and last velocities."""
 
+    def reacts_to_contacts(self) -> bool:
+        """Before any rows: whether the feature has changed the bodies, and wants the substep begun again."""
+        return False
+
     def write_rows(self) -> None:  # noqa: B027
         """Describe the rows at the bodies' poses, and then do as `look_ahead`. A substep may be tried again."""
 
@@ -69,6 +75,19 @@ class Feature(ABC):
 
     def finish_substep(self) -> None:  # noqa: B027
         """The bodies have moved, and the colliders not yet."""
+
+    def finish_step(self) -> None:  # noqa: B027
+        """Once a step, with the rows and the islands of its last substep."""
+
+    def kept_contacts(self) -> tuple[Any, Any] | None:
+        """Contacts that it has taken from the detector, and their points in that order."""
+        return None
+
+    def disturb(self, body: int) -> None:  # noqa: B027
+        """Between steps, the body is about to be changed from outside."""
+
+    def refresh(self) -> None:  # noqa: B027
+        """Between steps, the poses and velocities of idle bodies are about to be read."""
 
     def owner_of(self, transient_body: int) -> str | None:
         """The name to report it by, if it is the feature's."""

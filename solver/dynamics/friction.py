@@ -28,7 +28,8 @@ _TINY = Vec3(1e-150, 1e-150, 1e-150)
 
 @helper
 def _trial(grip: Row, across: Row) -> Vec3:
-    return Vec3(grip.preload - grip.rigidity * grip.rate, across.preload - grip.rigidity * across.rate, 0.0)
+    slip = Vec3(grip.rate - grip.speed, across.rate - across.speed, 0.0)
+    return Vec3(grip.preload, across.preload, 0.0) - slip * grip.rigidity
 
 
 @helper
@@ -104,7 +105,7 @@ def begin_friction(stop: Row, grip: Row, across: Row, give: float, resting_impul
     grip.rigidity = load * clock.substep / (_ELASTIC_SLIP * give)
     grip.capacity = capacity(stop, grip, clock)
     if not (grip.is_sliding or grip.viscosity + across.viscosity > 0.0):
-        grip.rate = across.rate = 0.0
+        grip.rate, across.rate = grip.speed, across.speed
     linearise_friction(stop, grip, across, give, clock, 0.999)
 
 

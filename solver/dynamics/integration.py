@@ -7,8 +7,8 @@ from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, 
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .loads import apply_loads, apply_locks
-from .merging import take_seat
-from .state import Clock, Rigid
+from .merging import follow_leader, take_seat
+from .state import Clock, Rigid, next_body
 
 _MAX_GYROSCOPIC_TURN = 0.25
 _MAX_GYROSCOPIC_PARTS = 256
@@ -48,9 +48,12 @@ def _head_for_target(body: Rigid, carrier: Rigid, time_left: float) -> None:
 @kernel
 def kick_bodies(bodies: Array[Rigid], clock: Clock) -> None:
     """Start a substep from the last one's velocities, so that it can be tried again."""
-    for index in range(len(bodies)):
+    has_passengers = False
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         body = bodies[index]
         body.drift = body.drift_spin = ZERO
+        body.is_stirred = False
         body.velocity = body.last_velocity
         body.spin = body.last_spin
         if body.is_dynamic:
@@ -78,16 +81,28 @@ def kick_bodies(bodies: Array[Rigid], clock: Clock) -> None:
             if body.has_target:
                 _head_for_target(body, bodies[body.carrier], clock.step_left)
             look_ahead(body, body.velocity, body.spin, clock.substep)
+            has_passengers |= body.leader >= 0
+        index = next_body(bodies, index)
+    index = next_body(bodies, -1)
+    while has_passengers and index < len(bodies):
+        body = bodies[index]
+        if body.leader >= 0 and not body.is_dynamic:
+            follow_leader(body, bodies[body.leader], clock.substep)
+            look_ahead(body, body.velocity, body.spin, clock.substep)
+        index = next_body(bodies, index)
 
 
 @kernel
 def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
     """Returns −1, or, without moving anything, the first body whose motion is not finite."""
-    for index in range(len(bodies)):
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         velocity, spin = bodies[index].velocity + bodies[index].drift, bodies[index].spin + bodies[index].drift_spin
         if not dot(velocity, velocity) + dot(spin, spin) < _LARGEST_SQUARE:
             return index
-    for index in range(len(bodies)):
+        index = next_body(bodies, index)
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         body = bodies[index]
         if body.is_loaded:
             body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
@@ -97,8 +112,11 @@ def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
         turn = (body.spin + body.drift_spin) * clock.substep
         if dot(turn, turn) > 0.0:
             body.orientation = turned(body.orientation, turn)
-    for index in range(len(bodies)):
+        index = next_body(bodies, index)
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         if bodies[index].leader >= 0:
             take_seat(bodies[index], bodies[bodies[index].leader])
+        index = next_body(bodies, index)
     clock.last_substep = clock.substep
     return -1

@@ -9,7 +9,7 @@ from ..collision.records import Contact
 from ..jit import Array, Record, helper
 from ..math.vectors import Vec3, highest, length, lowest
 from .rows import Rows
-from .state import Rigid
+from .state import Rigid, next_body
 
 
 class Island(Record):
@@ -75,31 +75,40 @@ def _unite(bodies: Array[Rigid], members: Array[Member], a: int, b: int) -> None
 
 
 @helper
+def _open_island(island: Island, body: Rigid) -> None:
+    island.mass = island.largest_radius = island.most_mass = island.top_speed = 0.0
+    island.least_mass = math.inf
+    island.lower = island.upper = body.position
+    island.is_jointed = island.has_contacts = island.was_swept = False
+    island.body_count = island.contact_count = island.node_count = 0
+    island.first_block = island.first_swept = -1
+
+
+@helper
+def _add_to_island(island: Island, body: Rigid) -> None:
+    island.mass += body.mass
+    island.body_count += 1
+    island.top_speed = max(island.top_speed, length(body.last_velocity))
+    island.least_mass, island.most_mass = min(island.least_mass, body.mass), max(island.most_mass, body.mass)
+    island.largest_radius = max(island.largest_radius, body.radius)
+    island.lower, island.upper = lowest(island.lower, body.position), highest(island.upper, body.position)
+    island.is_jointed |= body.is_jointed
+
+
+@helper
 def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
-    count = 0
-    for index in range(len(bodies)):
+    count, index = 0, next_body(bodies, -1)
+    while index < len(bodies):
         body = bodies[index]
         body.island, body.is_solved_directly = -1, False
-        if not body.is_dynamic:
-            continue
-        root = _root(grouping.members, index)
-        body.island = count if root == index else bodies[root].island
-        island = grouping.islands[body.island]
-        if root == index:
-            count += 1
-            island.mass = island.largest_radius = island.most_mass = island.top_speed = 0.0
-            island.least_mass = math.inf
-            island.lower = island.upper = body.position
-            island.is_jointed = island.has_contacts = island.was_swept = False
-            island.body_count = island.contact_count = island.node_count = 0
-            island.first_block = island.first_swept = -1
-        island.mass += body.mass
-        island.body_count += 1
-        island.top_speed = max(island.top_speed, length(body.last_velocity))
-        island.least_mass, island.most_mass = min(island.least_mass, body.mass), max(island.most_mass, body.mass)
-        island.largest_radius = max(island.largest_radius, body.radius)
-        island.lower, island.upper = lowest(island.lower, body.position), highest(island.upper, body.position)
-        island.is_jointed |= body.is_jointed
+        if body.is_dynamic:
+            root = _root(grouping.members, index)
+            body.island = count if root == index else bodies[root].island
+            if root == index:
+                _open_island(grouping.islands[count], body)
+                count += 1
+            _add_to_island(grouping.islands[body.island], body)
+        index = next_body(bodies, index)
     return count
 
 
@@ -120,11 +129,15 @@ def group_bodies(
 ) -> int:
     """Number the islands and sort the touching contacts by them. Returns how many islands there are."""
     members, islands = grouping.members, grouping.islands
-    for index in range(len(bodies)):
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         members[index].parent = index
-    for index in range(len(bodies)):
+        index = next_body(bodies, index)
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         if bodies[index].leader >= 0:
             _unite(bodies, members, index, bodies[index].leader)
+        index = next_body(bodies, index)
     for index in range(block_count):
         block = system.blocks[index]
         for slot in range(block.first_slot + 1, block.first_slot + block.slot_count):

@@ -9,16 +9,26 @@ from ..math.vectors import Quat, Vec3, length
 from .state import Rigid
 
 
+@helper
+def _write_pose(body: Rigid, poses: Array[float], index: int) -> None:
+    position = body.position + rotate(body.orientation, body.origin_position)
+    orientation = compose(body.orientation, body.origin_orientation)
+    for lane in range(3):
+        poses[7 * index + lane] = position[lane]
+    for lane in range(4):
+        poses[7 * index + 3 + lane] = orientation[lane]
+
+
 @kernel
 def write_origin_poses(bodies: Array[Rigid], count: int, poses: Array[float]) -> None:
     for index in range(count):
-        body = bodies[index]
-        position = body.position + rotate(body.orientation, body.origin_position)
-        orientation = compose(body.orientation, body.origin_orientation)
-        for lane in range(3):
-            poses[7 * index + lane] = position[lane]
-        for lane in range(4):
-            poses[7 * index + 3 + lane] = orientation[lane]
+        _write_pose(bodies[index], poses, index)
+
+
+@kernel
+def write_listed_poses(bodies: Array[Rigid], indices: Array[int], poses: Array[float]) -> None:
+    for index in range(len(indices)):
+        _write_pose(bodies[indices[index]], poses, index)
 
 
 @helper
@@ -35,7 +45,12 @@ def aim_bodies(bodies: Array[Rigid], indices: Array[int], targets: Array[float])
     for place in range(len(indices)):
         body = bodies[indices[place]]
         position, orientation = _read_pose(targets, place)
-        if body.is_dynamic or body.is_static or not (length(position) <= MAX_COORDINATE and length(orientation) > 0.5):
+        if (
+            body.is_dynamic
+            or body.is_resting
+            or body.is_static
+            or not (length(position) <= MAX_COORDINATE and length(orientation) > 0.5)
+        ):
             return place
     for place in range(len(indices)):
         body = bodies[indices[place]]

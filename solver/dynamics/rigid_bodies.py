@@ -15,12 +15,21 @@ from .state import Rigid
 _WEIGHTLESS = MassProperties(0.0, np.zeros(3), np.zeros((3, 3)))
 
 
+def _mass_properties(body: Body, known: dict[tuple[int, ...], MassProperties]) -> MassProperties:
+    """Copies of one body share these objects, and then the work."""
+    key = tuple(map(id, (body.shapes, body.mass, body.center_of_mass, body.inertia)))
+    if key not in known:
+        known[key] = body.mass_properties()
+    return known[key]
+
+
 def build_rigid_bodies(bodies: list[Body]) -> Any:
     """One record per body, and a last one for the world."""
     bodies = [*bodies, Body(motion=Motion.STATIC)]
     index_of = {body: index for index, body in enumerate(bodies)}
     records = zeros(Rigid, len(bodies))
-    properties = (_WEIGHTLESS if body.motion == Motion.STATIC else body.mass_properties() for body in bodies)
+    known: dict[tuple[int, ...], MassProperties] = {}
+    properties = (_WEIGHTLESS if body.motion == Motion.STATIC else _mass_properties(body, known) for body in bodies)
     masses, centres, tensors = map(np.array, zip(*properties, strict=True))
     inertias, axes = np.linalg.eigh(tensors)
     axes[:, :, 2] *= np.sign(np.linalg.det(axes))[:, None]

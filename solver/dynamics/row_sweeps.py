@@ -66,9 +66,8 @@ def _relax_friction(bodies: Array[Rigid], system: Rows, block: Block, place: int
     if mobility == 0.0:
         return 0.0
     last = Vec3(grip.swept_impulse, across.swept_impulse, 0.0)
-    trial = (
-        last - Vec3(row_rate(bodies, system, block, place), row_rate(bodies, system, block, place + 1), 0.0) / mobility
-    )
+    rates = Vec3(row_rate(bodies, system, block, place), row_rate(bodies, system, block, place + 1), 0.0)
+    trial = last - (rates - Vec3(grip.speed, across.speed, 0.0)) / mobility
     grip.capacity = capacity_under(stop.swept_impulse, grip, clock) if stop.swept_impulse != 0.0 else 0.0
     impulse = trial * friction_shares(grip, across, trial, 1.0 / mobility, grip.capacity, clock)
     _push(bodies, system, block, place, impulse.x)

@@ -17,7 +17,7 @@ from .state import Clock, Rigid
 # HOLD keeps the violation at zero, and DRIVE makes it change at `speed`. SPRING pulls it towards zero,
 # and damps it towards that speed. STOP keeps it from going negative, softly if it has a stiffness.
 # GRIP and GRIP_ACROSS are the friction of an earlier STOP, up to  friction · its force + min_force,
-# and never over max_force.
+# and never over max_force. It opposes what their rate differs from their `speed`.
 OFF, HOLD, STOP, DRIVE, SPRING, GRIP, GRIP_ACROSS = range(7)
 AT_LOWER, FREE, AT_UPPER = -1, 0, 1
 # A violation under this share of its block's size, or this angle, counts as small.

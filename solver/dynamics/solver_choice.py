@@ -15,7 +15,7 @@ from .inertia import mobility
 from .islands import Grouping, Island, Member, group_bodies
 from .rows import Rows
 from .settling import is_settling
-from .state import AUTOMATIC, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
+from .state import AUTOMATIC, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid, next_body
 
 _UNEVEN_RATIO = 8.0
 _TALL_RATIO = 12.0
@@ -58,10 +58,12 @@ def _pass_weight_down(
 ) -> None:
     """Share each body's load among those it rests on, top first. This foresees forces not yet solved for."""
     members, least_lean = grouping.members, 0.3 * length(clock.gravity)
-    for index in range(len(bodies)):
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         member = members[index]
         member.load, member.first_support = bodies[index].mass, -1
         member.support_count = member.waiting_for = 0
+        index = next_body(bodies, index)
     for index in range(count):
         contact = contacts[touching[index]]
         lean = dot(points[contact.first_point].normal, clock.gravity)
@@ -72,10 +74,12 @@ def _pass_weight_down(
             members[upper].support_count += 1
             members[lower].waiting_for += 1
     queued = 0
-    for index in range(len(bodies)):
+    index = next_body(bodies, -1)
+    while index < len(bodies):
         if members[index].waiting_for == 0:
             grouping.queue[queued] = index
             queued += 1
+        index = next_body(bodies, index)
     while queued > 0:
         queued -= 1
         upper = grouping.queue[queued]

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..jit import Record
+from ..jit import Array, Record, helper
 from ..math.vectors import Quat, Vec3, Vec6
 
 # Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
@@ -19,6 +19,8 @@ class Clock(Record):
     kick: float
     step_left: float
     is_shortest: bool
+    # Something has changed which colliders meet.
+    are_pairs_stale: bool
     # From SolverSettings.
     min_sweeps: int
     max_sweeps: int
@@ -61,6 +63,17 @@ class Rigid(Record):
     # It is one of many light parts that stand in for each other, so its rows are solved to its machine's scale.
     is_minor: bool
     island: int
+    # An idle body is left out of every stage. This many in a row are idle from it on, so that they cost nothing.
+    idle_run: int
+    # A member has no pairs with the others of its group. Zero is no group.
+    group: int
+    is_member: bool
+    # It is dynamic to the user, and at rest on something that carries it.
+    is_resting: bool
+    # For users: bodies that are merged share a number above zero.
+    merged_group: int
+    # In this substep it has rows that would not notice if it were put to rest.
+    is_stirred: bool
 
     # See merging.py. A leader starts the list of its members, and −1 stands for none.
     leader: int
@@ -102,3 +115,12 @@ class Rigid(Record):
     reaction: Vec6
     # What the features add to the loads in this substep, in the world. The kick uses it up.
     outer_loads: Vec6
+
+
+@helper
+def next_body(bodies: Array[Rigid], index: int) -> int:
+    """The first one after this that is not idle, or their count."""
+    index += 1
+    while index < len(bodies) and bodies[index].idle_run:
+        index += bodies[index].idle_run
+    return index

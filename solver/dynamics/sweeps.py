@@ -34,7 +34,8 @@ class SweepPoint(Record):
     arm_b: Vec3
     normal_mass: float
     slip_mass: float
-    target: float
+    # The relative velocity that is wanted, along the normal and across it.
+    target: Vec3
     friction: float
     normal_impulse: float
     friction_impulse: Vec3
@@ -83,7 +84,8 @@ def _pack(packed: SweepPoint, point: ContactPoint, contact: Contact, clock: Cloc
     packed.body_a, packed.body_b, packed.friction = contact.body_a, contact.body_b, point.friction
     packed.normal, packed.arm_a, packed.arm_b = normal, point.arm_a, point.arm_b
     packed.normal_mass, packed.slip_mass = point.normal_mass, point.slip_mass
-    packed.target = point.rebound if point.rebound > 0.0 else -max(point.gap, 0.0) / clock.substep
+    parting = point.rebound if point.rebound > 0.0 else -max(point.gap, 0.0) / clock.substep
+    packed.target = add_scaled(point.belt, parting, normal)
     overlap = -point.gap - _SLOP * contact.size
     packed.push_speed = min(_PUSH_SHARE * overlap / clock.substep, _PUSH_SIZES_PER_SECOND * contact.size)
     duration = clock.kick if clock.warm_start else 0.0
@@ -154,9 +156,9 @@ def start_sweeps(
 @helper
 def _relax(a: Rigid, b: Rigid, point: SweepPoint) -> float:
     """Returns the square of the speed by which the point was wrong."""
-    relative = b.velocity + cross(b.spin, point.arm_b) - a.velocity - cross(a.spin, point.arm_a)
+    relative = b.velocity + cross(b.spin, point.arm_b) - a.velocity - cross(a.spin, point.arm_a) - point.target
     parting = dot(relative, point.normal)
-    normal_impulse = max(0.0, point.normal_impulse + point.normal_mass * (point.target - parting))
+    normal_impulse = max(0.0, point.normal_impulse - point.normal_mass * parting)
     if (
         normal_impulse == 0.0
         and point.normal_impulse == 0.0

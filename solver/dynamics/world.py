@@ -68,10 +68,15 @@ class World:
         self._clock, self._pace = self.clock[0], self.pace[0]
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._exclusions: Counter[int] = Counter()
-        self.features = [feature(model, self) for feature in features]
+        self.features: list[Feature] = []
+        self.blocks_of: dict[type[Feature], range] = {}
+        for kind in features:
+            first = self.rows.lasting[0]
+            self.features.append(kind(model, self))
+            self.blocks_of[kind] = range(first, self.rows.lasting[0])
         colliders, geometry, self.collider_shapes = build_colliders(model, self.bodies)
         pairing = build_pairing(model, colliders, self.collider_shapes, self._exclusions, self.index_of)
-        self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model))
+        self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model.bodies))
         refinements = model.settings.max_position_iterations
         self.solvers = Solvers(self.clock, self.rows, self.detector, self.features, refinements)
         self._transient_features = [feature for feature in self.features if feature.has_transients]
@@ -122,6 +127,14 @@ class World:
     def switch_exclusion(self, a: int, b: int, *, is_active: bool) -> None:
         self.detector.change_exclusion(self._pair_key(a, b), 1 if is_active else -1)
 
+    def disturb(self, body: int) -> None:
+        for feature in self.features:
+            feature.disturb(body)
+
+    def refresh(self) -> None:
+        for feature in self.features:
+            feature.refresh()
+
     def step(self) -> None:
         pace = self._pace
         substeps = left = int(pace["substeps"])
@@ -147,6 +160,8 @@ class World:
                 (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
             )
         pace["steps"] += 1
+        for feature in self.features:
+            feature.finish_step()
 
     def _try_substep(self, substeps: int, substeps_left: int) -> float:
         """Returns the strain, or −1 if a feature has adapted to the result."""
@@ -160,6 +175,9 @@ class World:
         strain = self.detector.detect(rows.bodies, self.clock)
         if strain > 1.0 and substeps < self._max_substeps:
             return strain
+        for feature in self._transient_features:
+            if feature.reacts_to_contacts():
+                return -1.0
         if self._transient_features:
             rows.drop_transients()
         for feature in self.features:

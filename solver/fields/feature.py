@@ -22,6 +22,7 @@ _COPIED = ("position", "strength", "is_wind", "power", "falloff_length", "min_di
 
 class ForceFields(Feature):
     kernels = (write_field_loads,)
+    looks_everywhere = True
 
     @staticmethod
     def is_used_by(model: Model) -> bool:

@@ -40,6 +40,6 @@ def _force_at(field: FieldRecord, point: Vec3) -> Vec3:
 def write_field_loads(bodies: Array[Rigid], weights: Array[float], fields: Array[FieldRecord]) -> None:
     for index in range(len(weights)):
         force = ZERO
-        for number in range(len(fields) if bodies[index].is_dynamic else 0):
+        for number in range(len(fields) if bodies[index].is_dynamic or bodies[index].is_resting else 0):
             force += _force_at(fields[number], bodies[index].position)
         bodies[index].outer_loads += Vec6(force * weights[index], ZERO)

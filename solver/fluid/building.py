@@ -46,10 +46,14 @@ from .tessellation import FINENESS, solids_of
 _GUST_BAND = 2.0
 
 
+def _start_turn(water: Water) -> np.ndarray:
+    return poses.pose((0, 0, 0), water.body.orientation)[3:] if water.body else poses.IDENTITY_POSE[3:]
+
+
 def outline_of(water: Water) -> list[np.ndarray]:
-    """The triangles of each of its shapes."""
+    """The triangles of each of its shapes, from its body's origin and as that is turned at the start."""
     solids = (solids_of(shape, FINENESS[Tessellation.HIGH]) for shape in water.shapes if shape.enabled)
-    return [np.concatenate(own) for own in solids if own]
+    return [poses.rotate(_start_turn(water), np.concatenate(own)) for own in solids if own]
 
 
 def build_media(model: Model, world: World, flags: Sequence[bool]) -> tuple[Media, list[Sheets]]:
@@ -73,12 +77,12 @@ def build_media(model: Model, world: World, flags: Sequence[bool]) -> tuple[Medi
             record["first_sheet"] = len(sheets)
             sheets += [make_sheet(np.asarray(water.surface.vertices, float), np.asarray(water.surface.triangles))] * 2
         for corners in outline_of(water):
-            pools.append((number, len(sheets), world.index_of(water.body)))
+            pools.append((number, len(sheets), world.index_of(water.body), _start_turn(water)))
             sheets.append(make_sheet(corners.reshape(-1, 3), np.arange(3 * len(corners)).reshape(-1, 3)))
-        pools += [] if water.shapes else [(number, -1, world.index_of(None))]
+        pools += [] if water.shapes else [(number, -1, world.index_of(None), poses.IDENTITY_POSE[3:])]
     pool_records, wave_records = zeros(Pool, len(pools)), zeros(WaveRecord, len(waves))
     wave_records[["amplitude", "wavenumber", "frequency", "phase", "direction"]] = waves
-    pool_records[["water", "sheet", "body"]] = sorted(pools, key=lambda pool: pool[1] < 0)
+    pool_records[["water", "sheet", "body", "start_turn"]] = sorted(pools, key=lambda pool: pool[1] < 0)
     flag_array: Any = np.array(flags, np.int64)
     return Media(weather, gusts, waters, pool_records, wave_records, flag_array, pooled(sheets)), sheets
 
@@ -104,12 +108,15 @@ def build_hulls(model: Model, world: World, membership: Membership, skipped: set
     members = _members(model, membership, world.model_body_count, skipped)
     floaters, places = zeros(Floater, len(members)), dict[Hull, tuple[int, int]]()
     vertices, panels, used = list[Any](), list[Any](), (0, 0)
+    known = dict[Any, Any]()
     for member, floater in zip(members, floaters, strict=True):
         index = floater["body"] = world.index_of(member.body)
         _copy_parameters(member.parameters, floater)
         floater["first_flag"] = len(flags)
         flags += membership.waters_of(member.shapes)
-        if (placed := hull_of(member)) is None:
+        if (key := (id(member.body.shapes), member.parameters)) not in known:
+            known[key] = hull_of(member)
+        if (placed := known[key]) is None:
             continue
         hull, frame = placed
         own_vertices, own_panels = panels_of(hull)

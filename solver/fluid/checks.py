@@ -19,8 +19,9 @@ _LEVEL_ENOUGH = 1e-3
 
 
 def _check_parameters(model: Model, entries: list[Any], kind: type, problems: list[Problem]) -> None:
-    names: dict[Any, str] = {shape: body.name for body in model.bodies for shape in body.shapes}
-    names |= {each: each.name for listed in (model.bodies, model.wires, model.cables) for each in listed}
+    bodies = [*model.bodies, *(each.body for emitter in model.emitters for each in emitter.templates)]
+    names: dict[Any, str] = {shape: body.name for body in bodies for shape in body.shapes}
+    names |= {each: each.name for listed in (bodies, model.wires, model.cables) for each in listed}
     label, seen = kind.__name__.lower(), set()
     for entry in entries:
         if not Checker("Simulation", problems).require(isinstance(entry, kind), f"{label} must be {kind.__name__}."):

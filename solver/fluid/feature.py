@@ -33,6 +33,7 @@ class Fluids(Feature):
         *(solve_potentials, lay_facets, fill_bins),
     )
     has_transients = True
+    looks_everywhere = True
 
     @staticmethod
     def is_used_by(model: Model) -> bool:
@@ -122,7 +123,8 @@ class Fluids(Feature):
         if len(self._segments):
             write_cable_fluid_rows(self.media, self._lines, self._segments, self.hulls.flows, room, clock)
         for number, strand in self._strands:
-            write_wire_fluid_rows(self.media, self._lines, number, strand.arrays, self.hulls.flows, room, clock)
+            if not strand.record["is_asleep"]:
+                write_wire_fluid_rows(self.media, self._lines, number, strand.arrays, self.hulls.flows, room, clock)
 
     def finish_substep(self) -> None:
         keep_added_masses(self.media, self.hulls, self.world.clock)

@@ -202,7 +202,7 @@ def _load_floater(media: Media, bodies: Array[Rigid], hulls: Hulls, index: int, 
     floater.load = Vec6(load.linear * force_share, load.angular * torque_share)
     for line in range(6):
         hulls.matrices[first + RESISTING + line] *= force_share
-    if body.is_dynamic:
+    if body.is_dynamic or body.is_resting:
         body.outer_loads += floater.load
 
 
@@ -211,7 +211,10 @@ def load_floaters(media: Media, bodies: Array[Rigid], hulls: Hulls, clock: Clock
     media.weather[0].time = step_end - clock.step_left
     place_pools(media, bodies)
     for index in range(len(hulls.floaters)):
-        _load_floater(media, bodies, hulls, index, clock)
+        if bodies[hulls.floaters[index].body].idle_run:
+            hulls.floaters[index].is_immersed = False
+        else:
+            _load_floater(media, bodies, hulls, index, clock)
 
 
 # G = Σ d l lᵀ, by Cholesky's method with the largest pivot first. A partly wet hull's G may be slightly indefinite,
@@ -223,7 +226,7 @@ def _write_rows(hulls: Hulls, index: int, room: Transients, clock: Clock) -> Non
     arm, turn = hull_pose(floater, body)
     for line in range(6):
         lines[line] = hulls.matrices[MATRIX_LINES * index + RESISTING + line] / (reach * reach[line])
-    block, is_open = room.system.blocks[0], False
+    block, is_open, body.is_stirred = room.system.blocks[0], False, body.is_stirred or not floater.is_in_air
     for _ in range(6):
         pivot = 0
         for line in range(1, 6):

@@ -6,7 +6,7 @@ import math
 
 from ..dynamics.state import Rigid
 from ..jit import Array, helper
-from ..math.rotations import clamp, compose, rotate, unrotate
+from ..math.rotations import clamp, compose, inverse, rotate, unrotate
 from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, cross, dot, length, with_lane
 from .records import GUST_COUNT, Flow, Media, Pool, WaterRecord
 from .sheets import look_down
@@ -22,7 +22,7 @@ def place_pools(media: Media, bodies: Array[Rigid]) -> None:
         pool = media.pools[index]
         water, body, sheets = media.waters[pool.water], bodies[pool.body], media.sheets.sheets
         pool.position = body.position + rotate(body.orientation, body.origin_position)
-        pool.orientation = compose(body.orientation, body.origin_orientation)
+        pool.orientation = compose(compose(body.orientation, body.origin_orientation), inverse(pool.start_turn))
         pool.share = clamp((media.weather[0].time - water.start_time) / (water.end_time - water.start_time), 0.0, 1.0)
         pool.ceiling = water.level if water.has_level else -math.inf
         if water.first_sheet >= 0:

@@ -46,6 +46,16 @@ def immersion_of(fluids: Fluids | None, index: int) -> Immersion:
     return Immersion(float(volume), load[:3], load[3:], added)
 
 
+def fluid_loads(fluids: Fluids | None, count: int) -> np.ndarray:
+    rows = np.zeros((count, 7))
+    if fluids:
+        floaters = fluids.hulls.floaters[fluids.hulls.floaters["body"] < count]
+        np.add.at(
+            rows, floaters["body"], np.column_stack([floaters["volume"] * ~floaters["is_in_air"], floaters["load"]])
+        )
+    return rows
+
+
 def _set(name: str, record: Any, limits: dict[str, Any], vector: str, values: dict[str, Any]) -> None:
     check = Checker(name)
     if vector in values:

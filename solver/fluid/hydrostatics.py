@@ -42,8 +42,8 @@ def _span_over(corners: np.ndarray, point: np.ndarray) -> tuple[float, float] | 
 def _top_over(water: Water, point: np.ndarray, highest: float) -> float | None:
     top, level = np.inf, water._level()
     if water.shapes:
-        frame = poses.pose(water.body.position, water.body.orientation) if water.body else poses.IDENTITY_POSE
-        spans = [span for corners in outline_of(water) if (span := _span_over(poses.transform(frame, corners), point))]
+        origin = np.array(water.body.position if water.body else (0.0, 0.0, 0.0))
+        spans = [span for corners in outline_of(water) if (span := _span_over(origin + corners, point))]
         if not (tops := [upper for lower, upper in spans if lower < highest]):
             return None
         top = max(tops)

@@ -102,6 +102,7 @@ def _write_rows(room: Transients, index: int, arm: Vec3, way: Vec3, answer: Answ
     body = room.bodies[index]
     if not (body.is_dynamic and (answer.across > 0.0 or dot(answer.force, answer.force) > 0.0)):
         return
+    body.is_stirred = True
     block, side = open_block(room, size, True, False), perpendicular(way)
     add_body(room, block, index, ZERO)
     for axis in range(3):

@@ -110,6 +110,8 @@ class Pool(Record):
     water: int
     sheet: int
     body: int
+    # Of the body. The sheet is seen from above as it lies then.
+    start_turn: Quat
     # In this substep: the shape's frame, the share of the way between the two surfaces, and the highest wet point.
     position: Vec3
     orientation: Quat

@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from ..jit import Array, helper, kernel, zeros
-from ..math.vectors import ZERO, Vec3, cross, dot, highest, lowest, with_lane
+from ..math.vectors import ZERO, Vec3, cross, dot, highest, is_below, lowest, with_lane
 from .records import Facet, Sheet, Sheets
 
 _EDGE_MARGIN = 1e-9
@@ -42,6 +42,21 @@ def look_down(sheets: Sheets, number: int, point: Vec3) -> tuple[float, float, i
             top, found = (height, index) if height > top else (top, found)
             bottom = min(bottom, height)
     return top, bottom, found
+
+
+@helper
+def is_enclosed(sheets: Sheets, number: int, point: Vec3) -> bool:
+    """For a closed sheet: whether it lies over the point an odd number of times."""
+    sheet, is_inside = sheets.sheets[number], False
+    if not (is_below(sheet.lower, point) and is_below(point, sheet.upper)):
+        return False
+    x, y = _bin_at(sheet, point)
+    own, flat = sheet.first_bin + x * sheet.bins_y + y, with_lane(point - sheet.lower, 2, 1.0)
+    for place in range(sheets.bins[own], sheets.bins[own + 1]):
+        facet = sheets.facets[sheet.first_facet + sheets.listed[sheet.first_listed + place]]
+        first, second = dot(facet.first, flat), dot(facet.second, flat)
+        is_inside ^= min(first, second, 1.0 - first - second) >= 0.0 and dot(facet.height, flat) > point.z
+    return is_inside
 
 
 @helper

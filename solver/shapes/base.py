@@ -10,7 +10,7 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from ..geometry.solids import Solid, centred_solid
-from ..limits import MAX_COORDINATE, MAX_MESH_VERTICES, MAX_SIZE
+from ..limits import MAX_COORDINATE, MAX_MESH_VERTICES, MAX_SIZE, MAX_SPEED
 from ..materials import Material
 from ..problems import Checker
 
@@ -29,6 +29,7 @@ class Shape(ABC):
     and exerts no force; it is listed by `Simulation.overlaps`. Two shapes rest at the sum of their
     `rest_offset`s. They get contact points from the sum of their `contact_offset`s further out, which
     is a hundredth of the thinner one's thickness unless given, plus what they travel in a substep.
+    With a `surface_velocity`, in its own frame, it is a conveyor: it rubs as if its surface moved so.
     """
 
     position: Vector = (0.0, 0.0, 0.0)
@@ -39,6 +40,7 @@ class Shape(ABC):
     is_sensor: bool = False
     contact_offset: float | None = None
     rest_offset: float = 0.0
+    surface_velocity: Vector = (0.0, 0.0, 0.0)
 
     _can_be_dynamic: ClassVar[bool] = True
 
@@ -48,6 +50,8 @@ class Shape(ABC):
             self.material._check(check)
         check.require(not isinstance(self.groups, str), f"groups is {self.groups!r}. Give a tuple of names.")
         check.number("rest offset", self.rest_offset, -MAX_SIZE, MAX_SIZE, "m")
+        if self.surface_velocity is not Shape.surface_velocity:
+            check.vector("surface velocity", self.surface_velocity, -MAX_SPEED, MAX_SPEED, "m/s")
         if self.contact_offset is not None:
             check.number("contact offset", self.contact_offset, 0.0, MAX_SIZE, "m")
         self._check_geometry(check)

@@ -150,7 +150,7 @@ def write_cargo_rows(cargoes: Array[Cargo], loaded: Array[int], count: int, room
         cargo.first_row = -1
         if not body.is_dynamic:
             continue
-        block = open_block(room, body.radius, True, False)
+        block, body.is_stirred = open_block(room, body.radius, True, False), True
         add_body(room, block, index, ZERO)
         cargo.first_row, torque = block.first_row, cargo.load.angular - cross(cargo.arm, cargo.load.linear)
         for axis in range(3):

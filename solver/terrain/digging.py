@@ -100,6 +100,7 @@ def write_tool_rows(site: Site, tools: Tools, room: Transients, clock: Clock) ->
     for index in range(len(tools.tools)):
         tool = tools.tools[index]
         ground = site.grounds[tool.ground]
+        room.bodies[tool.body].is_stirred = True
         write_penetration_row(tool, room)
         for place in range(FACES * WEDGES * index, FACES * WEDGES * (index + 1)):
             write_wedge_rows(tool, tools.faces[place // WEDGES], tools.wedges[place], ground, room, clock)

@@ -43,6 +43,7 @@ class Terrains(Feature):
         *(weigh_cargoes, write_cargo_rows, keep_cargo_forces, dig, load_wedges, write_tool_rows, keep_tool_forces),
     )
     has_transients = True
+    looks_everywhere = True
 
     @staticmethod
     def is_used_by(model: Model) -> bool:

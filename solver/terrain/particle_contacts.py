@@ -113,6 +113,8 @@ def _fill_shape_touch(
     body, point = scenery.bodies[shape.body], add_scaled(particle.position, -particle.radius - gap, touch.normal)
     touch.body, touch.spin = shape.body, body.last_spin
     touch.velocity = body.last_velocity + cross(body.last_spin, point - body.position)
+    belt = rotate(shape.orientation, shape.surface_velocity)
+    touch.velocity += add_scaled(belt, -dot(belt, touch.normal), touch.normal)
     touch.mass, touch.rolling_mass, touch.adhesion = particle.mass, 1.0 / particle.inverse_inertia, 0.0
     touch.friction = scenery.frictions[ground.first_friction + collider]
     touch.rolling_arm = ground.ground_rolling_resistance * particle.radius

@@ -33,6 +33,7 @@ class Wires(Feature):
         measure_drops,
     )
     has_transients = True
+    looks_everywhere = True
 
     @staticmethod
     def is_used_by(model: Model) -> bool:
@@ -74,21 +75,21 @@ class Wires(Feature):
             strand.around = strand.around._replace(bodies=self._world.rows.room.bodies)
 
     def write_rows(self) -> None:
-        count = 0
-        for strand in self._strands:
+        count, self._awake = 0, [strand for strand in self._strands if not strand.record["is_asleep"]]
+        for strand in self._awake:
             count += strand.count
         if count > self._room:
             self._make_room(count)
-        for strand in self._strands:
+        for strand in self._awake:
             write_wire_rows(strand.around, strand.arrays, self._world.rows.room, self._world.clock)
 
     def look_ahead(self) -> None:
-        for strand in self._strands:
+        for strand in self._awake:
             look_ahead_wire(strand.around, strand.arrays, self._world.rows.system, self._world.clock)
 
     def adapts(self) -> bool:
         has_adapted = False
-        for strand in self._strands:
+        for strand in self._awake:
             if review_wire(strand.around, strand.arrays, self._world.rows.system, self._world.clock):
                 strand.tend(0.0)
                 has_adapted = True
@@ -96,7 +97,7 @@ class Wires(Feature):
 
     def rejects_substep(self) -> bool:
         for strand in self._breakable:
-            if not strand.record["is_broken"]:
+            if not (strand.record["is_broken"] or strand.record["is_asleep"]):
                 segment = find_break(strand.arrays, self._world.rows.system, self._world.clock)
                 if segment >= 0:
                     strand.record["is_broken"] = True
@@ -106,7 +107,7 @@ class Wires(Feature):
 
     def finish_substep(self) -> None:
         clock = self._world.clock
-        for strand in self._strands:
+        for strand in self._awake:
             strand.tend(advance_wire(strand.around, strand.arrays, self._world.rows.system, clock))
 
     def owner_of(self, transient_body: int) -> str | None:

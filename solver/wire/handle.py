@@ -48,6 +48,7 @@ class WinchHandle:
         if settings.keys() == {"speed"} and check.number(
             "winch speed", settings["speed"], -MAX_SPEED, MAX_SPEED, "m/s"
         ):
+            self._strand.record["is_roused"] |= record["speed"] != settings["speed"]
             record["speed"] = settings["speed"]
             return
         for name in settings:
@@ -59,7 +60,9 @@ class WinchHandle:
         changed = replace(self._node, **(present | settings))
         changed._check(check, 0, 2)
         check.raise_if_failed()
+        before = record.item()
         set_winch(record, changed)
+        self._strand.record["is_roused"] |= record.item() != before
 
 
 class WireHandle:

@@ -10,6 +10,7 @@ from typing import Any
 from ..bodies import Body
 from ..limits import MAX_FORCE, MAX_SIZE, MAX_SPEED, MAX_WIRE_LENGTH, MAX_WIRE_MASSES, MAX_WRAP_TURNS
 from ..materials import Material
+from ..merging.model import MergeProperties, check_merge_properties
 from ..problems import Checker
 from ..routes import RouteNode, check_route, check_section
 
@@ -150,12 +151,14 @@ class Wire:
     scale_constant: float = 0.35
     break_tension: float = math.inf
     groups: tuple[str, ...] = ()
+    merge_properties: MergeProperties | None = None
 
     @classmethod
     def from_preset(cls, preset: WirePreset, **fields: Any) -> Wire:
         return cls(**(_preset_fields(WirePreset(preset)) | fields))
 
     def _check(self, check: Checker, bodies: set[Body]) -> None:
+        check_merge_properties(check, self.merge_properties)
         check.number("stretch modulus", self.stretch_modulus, 1.0, MAX_FORCE, "Pa")
         check.number("bend modulus", self.bend_modulus, 0.0, MAX_FORCE, "Pa")
         check.number("stretch damping time", self.stretch_damping_time, 0.0, 1e3, "s")

@@ -169,6 +169,11 @@ class WireRecord(Record):
     is_full: bool
     is_laying: bool
     is_broken: bool
+    # Asleep, it is left out of the step. It is roused by a change from outside, and wakes with this body if any.
+    is_asleep: bool
+    is_roused: bool
+    sleeps_with: int
+    still: int
 
 
 class Touch(Record):

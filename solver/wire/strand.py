@@ -71,5 +71,6 @@ class Strand:
 
     def cut(self, segment: int, share: float) -> None:
         self.make_room(self.count + 4)
+        self.record["is_roused"] = True
         cut_wire(self.arrays, segment, share)
         self.tend(0.0)
