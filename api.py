@@ -4,15 +4,18 @@ from .addon.actuators import add_actuator
 from .addon.bake.job import BakeResult
 from .addon.collision_meshes import generate_shape, reset_shape
 from .addon.examples import add_example, example_names
+from .addon.floating import hydrostatics, seal_hull, set_mass_from_draught
 from .addon.groups import add_to_group, disable_collisions, remove_from_group, set_collisions
 from .addon.joining import add_joint, remove_joint, separate_frames
 from .addon.line_readings import CableReading, WinchReading, WireReading
 from .addon.lines import add_cable, add_wire, remove_line, set_wire_preset
 from .addon.materials import add_contact_material, add_material, remove_contact_material
 from .addon.readings import (
+    ImmersionReading,
     JointReading,
     cable_reading,
     contact_force,
+    immersion,
     joint_reading,
     overlaps,
     shovel_reading,
@@ -31,6 +34,7 @@ from .addon.terrains import add_terrain, load_soil, remove_terrain, save_soil, s
 from .addon.tracks import add_track, add_track_wheel, remove_track, remove_track_wheel
 from .addon.vehicle_readings import TrackReading, VehicleReading, WheelReading
 from .addon.vehicles import add_vehicle, remove_vehicle
+from .addon.waters import add_sea, add_water, add_wave, remove_water, remove_wave
 from .addon.wheels import add_tire, add_wheel, remove_tire, remove_wheel
 from .solver import DrawbarError, ModelError, Problem, RouteProblem, SimulationError
 
@@ -38,6 +42,7 @@ __all__ = [
     "BakeResult",
     "CableReading",
     "DrawbarError",
+    "ImmersionReading",
     "JointReading",
     "ModelError",
     "Problem",
@@ -58,6 +63,7 @@ __all__ = [
     "add_joint",
     "add_material",
     "add_route_node",
+    "add_sea",
     "add_shape",
     "add_shovel",
     "add_terrain",
@@ -66,6 +72,8 @@ __all__ = [
     "add_track",
     "add_track_wheel",
     "add_vehicle",
+    "add_water",
+    "add_wave",
     "add_wheel",
     "add_wire",
     "bake",
@@ -79,6 +87,8 @@ __all__ = [
     "fix_shovel_directions",
     "generate_shape",
     "guess_shovel_edges",
+    "hydrostatics",
+    "immersion",
     "joint_reading",
     "load_soil",
     "move_route_node",
@@ -97,11 +107,15 @@ __all__ = [
     "remove_track",
     "remove_track_wheel",
     "remove_vehicle",
+    "remove_water",
+    "remove_wave",
     "remove_wheel",
     "reset_shape",
     "save_soil",
+    "seal_hull",
     "separate_frames",
     "set_collisions",
+    "set_mass_from_draught",
     "set_route_node_parent",
     "set_soil",
     "set_wire_preset",

@@ -8,6 +8,7 @@ __all__ = [
     "collision_meshes",
     "compiling",
     "examples",
+    "floating",
     "found_routes",
     "groups",
     "job",
@@ -27,6 +28,7 @@ __all__ = [
     "vehicle_layout",
     "vehicles",
     "versions",
+    "waters",
     "wheels",
 ]
 
@@ -45,6 +47,7 @@ if TYPE_CHECKING:
         actuators,
         collision_meshes,
         examples,
+        floating,
         found_routes,
         groups,
         joining,
@@ -61,6 +64,7 @@ if TYPE_CHECKING:
         vehicle_layout,
         vehicles,
         versions,
+        waters,
         wheels,
     )
     from .bake import job
@@ -73,5 +77,5 @@ else:
     collision_meshes, found_routes, readings = map(_Deferred, (".collision_meshes", ".found_routes", ".readings"))
     actuators, joining, lines, routing = map(_Deferred, (".actuators", ".joining", ".lines", ".routing"))
     tracks, vehicle_layout, vehicles, wheels = map(_Deferred, (".tracks", ".vehicle_layout", ".vehicles", ".wheels"))
-    shovels, terrains = map(_Deferred, (".shovels", ".terrains"))
+    floating, shovels, terrains, waters = map(_Deferred, (".floating", ".shovels", ".terrains", ".waters"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

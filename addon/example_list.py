@@ -10,4 +10,5 @@ EXAMPLES = (
     ("car", "Car", "A driver takes a car along a curve and over bumps", 6),
     ("excavator", "Excavator", "A 21 t excavator digs a trench in three passes, and dumps the spoil beside it", 7),
     ("bulldozer", "Bulldozer", "A 20 t bulldozer cuts through a bank, pushes up a heap, and backs off", 8),
+    ("deck_crane", "Deck Crane", "A moored workboat in waves heels as it lifts a 7 t sinker out of the sea", 9),
 )

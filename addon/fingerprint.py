@@ -29,21 +29,26 @@ from .animation import (
 )
 from .groups import Memberships
 from .muting import muted_constraints, muted_drivers
-from .parts import parts_by_body, used_parts
+from .parts import is_filled, parts_by_body, used_parts, water_parts
 from .properties import (
+    AIR_PATH,
     BODY_ROLES,
+    FLUID_PARAMETERS,
     bake_record,
     body_settings,
     field_objects,
+    has_own_parameters,
     has_settings,
     is_baked,
     is_body,
     is_cable,
     is_drawn,
     is_joint,
+    is_level_water,
     is_line,
     is_terrain,
     is_track,
+    is_water,
     is_wire,
     joint_settings,
     line_settings,
@@ -53,6 +58,7 @@ from .properties import (
     scene_settings,
     terrain_settings,
     track_settings,
+    water_settings,
 )
 from .renderers.table import holds_own_geometry
 from .timeline import Timeline
@@ -250,7 +256,7 @@ class _Hasher:
         except ValueError:
             self.values.append(None)
 
-    def _add_animation(self, block: Any) -> None:
+    def _add_animation(self, block: Any, prefix: str = "") -> None:
         if getattr(block, "animation_data", None) is None:
             return
         for curve in live_curves(block):
@@ -263,7 +269,7 @@ class _Hasher:
                     fields = self._animated.setdefault(owner.as_pointer(), {})
                     fields.setdefault(match[2] or match[3], set()).add(curve.array_index)
         for curve in (*action_curves(block), *strip_curves(block), *drivers(block)):
-            if not curve.data_path.startswith(_IGNORED_CURVES):
+            if curve.data_path.startswith(prefix) and not curve.data_path.startswith(_IGNORED_CURVES):
                 self.add_curve(curve)
         data = block.animation_data
         if data.nla_tracks:
@@ -323,9 +329,10 @@ class _Hasher:
     def _add_object(self, obj: bpy.types.Object) -> None:
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
-        # The mesh and the modifiers of a line, a track or a terrain only draw it.
-        modifiers = () if is_drawn(obj) else obj.modifiers
-        self.refer_to(None if is_drawn(obj) else obj.data)
+        # The mesh and the modifiers of a line, a track, a terrain or level water only draw it.
+        is_only_shown = is_drawn(obj) or is_level_water(obj)
+        modifiers = () if is_only_shown else obj.modifiers
+        self.refer_to(None if is_only_shown else obj.data)
         self.refer_to(obj.parent)
         if obj.parent:
             self.add_values(obj, ("parent_type", "parent_bone", "parent_vertices", "matrix_parent_inverse"))
@@ -360,6 +367,14 @@ class _Hasher:
         if is_line(obj):
             self.add_settings(line_settings(obj))
             self.values += (is_wire(obj), is_cable(obj), holds_own_geometry(obj))
+        if is_water(obj):
+            self.add_settings(water_settings(obj))
+        if has_settings(obj):
+            self._add_members(object_settings(obj), FLUID_PARAMETERS)
+
+    def add_air(self, scene: bpy.types.Scene) -> None:
+        self._add_animation(scene, AIR_PATH)
+        self.add_settings(scene_settings(scene).air)
 
     def add_block(self, block: Any) -> None:
         if isinstance(block, bpy.types.Material):
@@ -379,6 +394,15 @@ class _Hasher:
             self.add_struct(block)
 
 
+def fingerprint_of(obj: bpy.types.Object) -> Fingerprint:
+    """Of one object, and all that it depends on."""
+    hasher = _Hasher()
+    hasher.refer_to(obj)
+    for block in hasher.blocks:  # grows as references are met
+        hasher.add_block(block)
+    return Fingerprint(hasher.digest(), hasher.blocks)
+
+
 def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
     hasher = _Hasher()
     objects = rig_objects(scene)
@@ -394,6 +418,11 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
     for body, parts in parts_by_body(scene.objects).items():
         for part in used_parts(body, parts):
             hasher.refer_to(part)
+    for water in filter(is_filled, objects):
+        for part in water_parts(water, scene.objects):
+            hasher.refer_to(part)
+    if any(has_own_parameters(obj, "aerodynamics") for obj in scene.objects):
+        hasher.add_air(scene)
     hasher.add_settings(scene_settings(scene).solver)
     hasher.add_list(scene_settings(scene).contact_materials)
     memberships = Memberships(scene)

@@ -6,17 +6,46 @@ from collections.abc import Iterable
 
 import bpy
 
-from .properties import body_settings, has_settings, is_body, is_drawn, is_shovel, object_settings
+from .properties import (
+    body_settings,
+    has_settings,
+    is_body,
+    is_drawn,
+    is_shovel,
+    is_water,
+    object_settings,
+    water_settings,
+)
 from .transforms import lineage
 
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
-def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
-    """The nearest body above an object that has geometry and is no body itself."""
-    if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_drawn(obj):
+def is_filled(obj: bpy.types.Object) -> bool:
+    """Whether it is water inside its own mesh and its descendants'."""
+    return is_water(obj) and not is_body(obj) and water_settings(obj).type == "SHAPES"
+
+
+def holder_of(obj: bpy.types.Object) -> bpy.types.Object | None:
+    """The nearest body or filled water above an object that has geometry and is neither itself."""
+    if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_drawn(obj) or is_water(obj):
         return None
-    return next(filter(is_body, lineage(obj.parent)), None)
+    return next((link for link in lineage(obj.parent) if is_body(link) or is_filled(link)), None)
+
+
+def owner_of(obj: bpy.types.Object) -> bpy.types.Object | None:
+    """The body that the object may be a part of."""
+    holder = holder_of(obj)
+    return holder if holder and is_body(holder) else None
+
+
+def _is_attached(obj: bpy.types.Object) -> bool:
+    return not has_settings(obj) or object_settings(obj).is_attached
+
+
+def water_parts(water: bpy.types.Object, objects: Iterable[bpy.types.Object]) -> list[bpy.types.Object]:
+    """A filled water itself, and its parts among the objects."""
+    return [water, *(obj for obj in objects if holder_of(obj) == water and _is_attached(obj))]
 
 
 def shovel_of(obj: bpy.types.Object | None) -> bpy.types.Object | None:
@@ -29,7 +58,7 @@ def parts_by_body(objects: Iterable[bpy.types.Object]) -> dict[bpy.types.Object,
     parts: dict[bpy.types.Object, list[bpy.types.Object]] = {}
     for obj in objects:
         owner = owner_of(obj)
-        if owner and (not has_settings(obj) or object_settings(obj).is_attached):
+        if owner and _is_attached(obj):
             parts.setdefault(owner, []).append(obj)
     return parts
 

@@ -44,6 +44,15 @@ class JointReading:
     is_broken: bool
 
 
+@dataclass(frozen=True)
+class ImmersionReading:
+    """In SI units, in the world and about the centre of mass, as the solver's `Immersion` has them."""
+
+    displaced_volume: float
+    force: Vector
+    torque: Vector
+
+
 def cached_joint_readings(player: Player, obj: bpy.types.Object, frame: float) -> dict[str, JointReading]:
     """By the names of the joint's axes, or under an empty one if it has none."""
     readings = player.cache.gauge("joints", frame) if player.cache and obj in player.rig.joints else None
@@ -62,6 +71,14 @@ def cached_joint_readings(player: Player, obj: bpy.types.Object, frame: float) -
 def cached_contact_force(player: Player, obj: bpy.types.Object, frame: float) -> Vector | None:
     forces = player.cache.gauge("contact_forces", frame) if player.cache and obj in player.rig.bodies else None
     return None if forces is None else Vector(forces[list(player.rig.bodies).index(obj)])
+
+
+def cached_immersion(player: Player, obj: bpy.types.Object, frame: float) -> ImmersionReading | None:
+    rows = player.cache.gauge("immersions", frame) if player.cache and obj in player.rig.bodies else None
+    if rows is None:
+        return None
+    volume, *load = rows[list(player.rig.bodies).index(obj)].tolist()
+    return ImmersionReading(volume, Vector(load[:3]), Vector(load[3:]))
 
 
 def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list[bpy.types.Object]:
@@ -107,6 +124,14 @@ def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[
 def contact_force(obj: bpy.types.Object, frame: int | None = None) -> Vector:
     """The sum of the contact forces on a body, in newtons and in the world. Simulates as far as need be."""
     return cached_contact_force(*_simulated_to(obj, frame, "bodies"))
+
+
+def immersion(obj: bpy.types.Object, frame: int | None = None) -> ImmersionReading:
+    """What water and air do to a body. Simulates as far as need be."""
+    reading = cached_immersion(*_simulated_to(obj, frame, "bodies"))
+    if not reading:
+        raise ModelError([Problem(obj.name, "the scene has neither water nor aerodynamics to act on it. Add some.")])
+    return reading
 
 
 def overlaps(obj: bpy.types.Object, frame: int | None = None) -> list[bpy.types.Object]:

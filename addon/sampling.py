@@ -10,12 +10,14 @@ from typing import Any
 import bpy
 from mathutils import Matrix
 
+from .animation import drivers
 from .dependencies import reads_the_scene
 from .timeline import start_frame, time_stretch
 from .transforms import PLAYBACK_CONSTRAINT, still_matrix
 
-# An object with the path of a property to evaluate, or with POSE or GEOMETRY.
-Source = tuple[bpy.types.Object, str]
+# An object with the path of a property to evaluate, or with POSE or GEOMETRY. Or the scene with a path, which is
+# then read from the depsgraph's own scene.
+Source = tuple[bpy.types.Object | bpy.types.Scene, str]
 POSE, GEOMETRY = "", "dimensions[0]"
 _NAME = ".Drawbar Sampling"
 _depth = 0
@@ -39,6 +41,16 @@ def _make_probe(sources: Iterable[Source]) -> bpy.types.Object:
     return probe
 
 
+def _lend_animation(scene: bpy.types.Scene, stage: bpy.types.Scene, paths: list[str]) -> None:
+    """A scene's own animation is evaluated only when its frame changes, so the stage plays it instead."""
+    lent: Any = stage.animation_data_create()
+    if scene.animation_data.action:
+        lent.action, lent.action_slot = scene.animation_data.action, scene.animation_data.action_slot
+    for curve in drivers(scene):
+        if any(path.startswith(curve.data_path) for path in paths):
+            lent.drivers.from_existing(src_driver=curve)
+
+
 def _set_frame(scene: bpy.types.Scene, frame: float) -> None:
     scene.frame_set(math.floor(frame), subframe=frame % 1)
 
@@ -52,22 +64,28 @@ def sampler(
     `blocks` are all the data-blocks that the sources may depend on.
     """
     global _depth
+    sources = list(sources)
+    scene_paths = [path for block, path in sources if block == scene]
     _depth += 1
     try:
         with ExitStack() as undo:
-            if reads_the_scene(blocks):
+            if reads_the_scene(blocks) or (
+                scene_paths and (scene.animation_data.nla_tracks or reads_the_scene([scene]))
+            ):
                 stage, stretch = scene, time_stretch(scene)
                 undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
             else:
                 stage, stretch = bpy.data.scenes.new(_NAME), 1.0
                 undo.callback(bpy.data.scenes.remove, stage)
                 stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
+                if scene_paths:
+                    _lend_animation(scene, stage, scene_paths)
             for block in blocks:
                 shown = block.constraints.get(PLAYBACK_CONSTRAINT) if isinstance(block, bpy.types.Object) else None
                 if shown and shown.influence:
                     shown.influence = 0.0
                     undo.callback(setattr, shown, "influence", 1.0)
-            probe = _make_probe(sources)
+            probe = _make_probe(source for source in sources if source[0] != scene)
             undo.callback(bpy.data.objects.remove, probe)
             stage.collection.objects.link(probe)
             if stage == scene:  # hidden objects keep the last values that were evaluated for them

@@ -8,7 +8,7 @@ from mathutils import Vector
 from .animation import action_curves
 
 _BLENDERS_GRAVITY = Vector((0.0, 0.0, -9.81))
-_POUND = 0.45359237
+_POUND, _FOOT = 0.45359237, 0.3048
 _METRIC_MASSES = {"TONNES": (1e3, "t"), "KILOGRAMS": (1.0, "kg"), "GRAMS": (1e-3, "g"), "MILLIGRAMS": (1e-6, "mg")}
 _IMPERIAL_MASSES = {
     "TONNES": (2000 * _POUND, "tn"),
@@ -34,6 +34,19 @@ def format_mass(scene: bpy.types.Scene, kilograms: float) -> str:
     )
     size, symbol = units.get("KILOGRAMS" if settings.system == "NONE" else settings.mass_unit, fitting)
     return f"{kilograms / size:,.0f} {symbol}" if kilograms >= 1000 * size else f"{kilograms / size:.4g} {symbol}"
+
+
+def _format_in_system(scene: bpy.types.Scene, size: float, power: int, suffix: str) -> str:
+    size, symbol = (size / _FOOT**power, "ft") if scene.unit_settings.system == "IMPERIAL" else (size, "m")
+    return f"{size:,.0f} {symbol}{suffix}" if size >= 1000 else f"{size:z.4g} {symbol}{suffix}"
+
+
+def format_length(scene: bpy.types.Scene, metres: float) -> str:
+    return _format_in_system(scene, metres, 1, "")
+
+
+def format_volume(scene: bpy.types.Scene, cubic_metres: float) -> str:
+    return _format_in_system(scene, cubic_metres, 3, "³")
 
 
 def start_gravity(scene: bpy.types.Scene) -> Vector:

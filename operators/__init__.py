@@ -1,6 +1,21 @@
 """Operators only poll, call the add-on and report."""
 
-from . import bake, body, collision_mesh, example, groups, joint, line, material, route, shovel, terrain, track, vehicle
+from . import (
+    bake,
+    body,
+    collision_mesh,
+    example,
+    fluid,
+    groups,
+    joint,
+    line,
+    material,
+    route,
+    shovel,
+    terrain,
+    track,
+    vehicle,
+)
 
 CLASSES = tuple(
     cls
@@ -16,6 +31,7 @@ CLASSES = tuple(
         vehicle,
         terrain,
         shovel,
+        fluid,
         bake,
         example,
     )

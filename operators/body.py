@@ -4,7 +4,7 @@ import bpy
 from bpy.props import BoolProperty, EnumProperty
 
 from ..addon.deferred import rigging
-from ..addon.properties import body_settings, is_body, is_drawn, is_joint
+from ..addon.properties import body_settings, is_body, is_drawn, is_joint, is_water
 from ..addon.properties.body import MOTIONS
 from ..addon.properties.shape import SHAPE_TYPES
 from .base import DrawbarOperator
@@ -14,7 +14,7 @@ _NO_BODIES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
 
 
 def _candidates(context: bpy.types.Context) -> list[bpy.types.Object]:
-    """Selecting everything also selects lamps, joints and wires, which are not meant."""
+    """Selecting everything also selects lamps, joints, wires and water, which are not meant."""
     objects = context.selected_objects or ([context.object] if context.object else [])
     return [
         obj
@@ -22,6 +22,7 @@ def _candidates(context: bpy.types.Context) -> list[bpy.types.Object]:
         if obj.is_editable
         and obj.type not in _NO_BODIES
         and not is_drawn(obj)
+        and not (is_water(obj) and not is_body(obj))
         and not (is_joint(obj) and obj.type == "EMPTY")
     ]
 

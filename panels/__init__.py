@@ -2,6 +2,7 @@
 
 from . import (
     body,
+    fluid,
     groups,
     joint,
     line,
@@ -21,10 +22,12 @@ from . import (
 # Panels show in this order.
 CLASSES = (
     *body.MAIN_CLASSES,
+    *fluid.WATER_CLASSES,
     *vehicle.CLASSES,
     *wheel.CLASSES,
     *shovel.CLASSES,
     *body.CLASSES,
+    *fluid.BODY_CLASSES,
     *shape.CLASSES,
     *body.DETAIL_CLASSES,
     *joint.CLASSES,
@@ -34,6 +37,7 @@ CLASSES = (
     *track.CLASSES,
     *terrain.CLASSES,
     *simulation.CLASSES,
+    *fluid.CLASSES,
     *material.CLASSES,
     *groups.CLASSES,
     *simulation.DETAIL_CLASSES,

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bpy
 
 from ..addon.deferred import readings
-from ..addon.parts import owner_of
+from ..addon.parts import holder_of
 from ..addon.properties import (
     body_settings,
     is_body,
@@ -15,6 +15,7 @@ from ..addon.properties import (
     is_terrain,
     is_track,
     is_vehicle,
+    is_water,
     is_wheel,
     is_wire,
     object_settings,
@@ -33,6 +34,7 @@ from .common import (
     shown_player,
     translated_body,
 )
+from .fluid import draw_immersion
 
 _LISTED_OVERLAPS = 8
 
@@ -53,7 +55,10 @@ class DRAWBAR_PT_object(PropertiesPanel):
         elif is_terrain(context.object):
             self.layout.operator("drawbar.terrain_remove", icon="X")
         else:
-            self._draw_rigging(context.object)
+            if is_water(context.object):
+                self.layout.operator("drawbar.water_remove", icon="X")
+            if is_body(context.object) or not is_water(context.object):
+                self._draw_rigging(context.object)
         draw_object_problems(self.layout, context)
 
     def _draw_rigging(self, obj: bpy.types.Object) -> None:
@@ -78,12 +83,14 @@ class DRAWBAR_PT_object(PropertiesPanel):
                 row = self.layout.row()
                 row.operator("drawbar.shovel_add", icon="SCULPTMODE_HLT")
                 row.operator("drawbar.terrain_add", text="Make Terrain", icon="RNDCURVE").use_active = True
+        is_solid = is_body(obj) and not any(shape.is_sensor for shape in body_settings(obj).shapes)
+        if not (is_joint(obj) or is_water(obj) or is_solid):
+            self.layout.operator("drawbar.water_add", icon="MOD_FLUIDSIM")
         if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
             self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
-        if owner := owner_of(obj):
-            self.layout.prop(
-                object_settings(obj), "is_attached", text=f"Collides as a part of {owner.name}", translate=False
-            )
+        if holder := holder_of(obj):
+            text = f"{'Collides' if is_body(holder) else 'Holds water'} as a part of {holder.name}"
+            self.layout.prop(object_settings(obj), "is_attached", text=text, translate=False)
 
 
 class DRAWBAR_PT_body(PropertiesPanel):
@@ -169,6 +176,7 @@ class DRAWBAR_PT_body_readings(ClosedPanel):
             draw_text(self.layout, context, NOT_SIMULATED)
             return
         draw_reading(self.layout, "Contact Force", format_vector(force[:], "N"))
+        draw_immersion(self.layout, context)
         if any(shape.is_sensor for shape in body_settings(obj).shapes):
             names = [other.name for other in readings.cached_overlaps(player, obj, player.frame)]
             draw_reading(self.layout, f"Overlaps {len(names)}", ", ".join(names[:_LISTED_OVERLAPS]))

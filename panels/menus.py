@@ -33,6 +33,8 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.track_add")
         layout.operator("drawbar.terrain_add", text="Make Terrain").use_active = True
         layout.operator("drawbar.shovel_add")
+        layout.operator_menu_enum("drawbar.water_add", "type")
+        layout.operator("drawbar.mass_from_draught")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"
@@ -45,6 +47,7 @@ def _draw_add(menu: Any, _: bpy.types.Context) -> None:
     menu.layout.operator("drawbar.cable_add", text="Drawbar Cable", icon="CURVE_BEZCURVE")
     menu.layout.operator("drawbar.track_add", text="Drawbar Track", icon="MOD_THICKNESS")
     menu.layout.operator("drawbar.terrain_add", text="Drawbar Terrain", icon="RNDCURVE")
+    menu.layout.operator("drawbar.sea_add", text="Drawbar Sea", icon="MOD_OCEAN")
     menu.layout.menu("DRAWBAR_MT_examples", icon="PHYSICS")
 
 

@@ -1,4 +1,4 @@
-"""Painted solids, from which the earthmoving machines are modelled. Outlines are in X and Z, in metres."""
+"""Painted solids, from which the machines are modelled. Outlines are in X and Z, in metres."""
 
 from __future__ import annotations
 
@@ -18,9 +18,10 @@ Solid = Callable[[Any], object]
 Outline = Sequence[tuple[float, float]]
 # Solids by the name of their paint.
 Look = Mapping[str, Sequence[Solid]]
+# A colour, a metallic share and a roughness.
+Paint = tuple[Point, float, float]
 
-# Each one's colour, metallic share and roughness.
-_PAINTS = {
+_PAINTS: dict[str, Paint] = {
     "Yellow": ((0.85, 0.42, 0.01), 0.0, 0.4),
     "Black": ((0.025, 0.025, 0.028), 0.0, 0.55),
     "Glass": ((0.06, 0.11, 0.14), 0.8, 0.1),
@@ -59,11 +60,11 @@ def plates(profile: Outline, thickness: float, width: float) -> list[Solid]:
 
 
 class Bodyshop:
-    def __init__(self, shop: Workshop) -> None:
+    def __init__(self, shop: Workshop, paints: Mapping[str, Paint] = _PAINTS) -> None:
         self.shop = shop
         self.paints = {
             name: shop.material(f"Machine {name}", color, metallic=metallic, roughness=roughness)
-            for name, (color, metallic, roughness) in _PAINTS.items()
+            for name, (color, metallic, roughness) in paints.items()
         }
 
     def mesh(self, name: str, look: Look) -> bpy.types.Mesh:

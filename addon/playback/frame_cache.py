@@ -146,11 +146,15 @@ class FrameCache:
     def _step(self) -> None:
         if self.rig.controls and self.steps == self._last_read:
             self._read_controls()
+        for feed in self.rig.feeds:
+            feed.prepare(self.steps)
         row, began = self.steps - self._first_read, time.perf_counter()
         try:
             for control, values, is_news in zip(self.rig.controls, self._readings, self._is_news, strict=True):
                 if is_news[row]:
                     control.apply(self._simulation, values[row], values[row + 1])
+            for feed in self.rig.feeds:
+                feed.apply(self._simulation, self.steps)
             self._simulation.step()
         except DrawbarError as error:
             frame = self.rig.timeline.frame_at(self.steps)

@@ -23,6 +23,7 @@ from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
 from .line_display import forget_lines, is_frozen, show_frames, show_routes
 from .terrain_display import forget_terrains, restyle_terrains, show_terrain_frames, show_untouched_terrains
+from .water_display import show_waters
 
 # A frame that is within this of a whole one needs no other.
 _WHOLE = 1e-4
@@ -104,6 +105,7 @@ class Player:
             show_routes(self.rig)
             show_untouched_terrains(self.rig)
         restyle_terrains(self.rig)
+        show_waters(scene)
         if self._display and not self._display.is_intact:
             self.remove_display()
         self.is_behind |= could_play != self.can_play or (self._display is None) == (

@@ -5,11 +5,12 @@ from typing import Any
 
 import bpy
 
-from . import controllers
+from . import controllers, fluid
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
 from .cable import DrawbarCable, DrawbarCableNode, DrawbarElasticity
 from .fields import collection, flag, integer, number, pointer
+from .fluid import DrawbarAerodynamics, DrawbarAir, DrawbarHydrodynamics, DrawbarWater
 from .groups import DrawbarDisabledPair, DrawbarGroupMembership
 from .joint import DrawbarJoint
 from .line import DrawbarLineRenderer
@@ -27,6 +28,8 @@ from .wire import DrawbarWire, DrawbarWireNode
 FORMAT_VERSION = 1
 # What a body may be besides.
 BODY_ROLES = ("circle", "wheel", "tire", "vehicle", "shovel")
+FLUID_PARAMETERS = ("hydrodynamics", "aerodynamics")
+AIR_PATH = "drawbar.air."
 
 
 class DrawbarObject(bpy.types.PropertyGroup):
@@ -43,7 +46,10 @@ class DrawbarObject(bpy.types.PropertyGroup):
     tire: pointer("Tire", "Tyre settings", type=DrawbarTire)
     vehicle: pointer("Vehicle", "Vehicle settings", type=DrawbarVehicle)
     shovel: pointer("Shovel", "Shovel settings", type=DrawbarShovel)
-    is_attached: flag("Collides", "Collide as a part of the nearest body above", default=True)
+    water: pointer("Water", "Water settings", type=DrawbarWater)
+    hydrodynamics: pointer("Hydrodynamics", "How the object meets water", type=DrawbarHydrodynamics)
+    aerodynamics: pointer("Aerodynamics", "How the object meets air", type=DrawbarAerodynamics)
+    is_attached: flag("Collides", "Be a part of the nearest body or water above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
 
@@ -79,6 +85,7 @@ class DrawbarScene(bpy.types.PropertyGroup):
     contact_materials: collection("Contact Materials", "How pairs of materials behave", DrawbarContactMaterial)
     active_contact_material_index: integer("Active Contact Material", "The one whose settings are shown", min=0)
     disabled_pairs: collection("Disabled Pairs", "The pairs of groups that do not collide", DrawbarDisabledPair)
+    air: pointer("Air", "The air and its wind", type=DrawbarAir)
     solver: pointer("Solver", "The solver's advanced settings", type=DrawbarSolver)
     bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
 
@@ -118,6 +125,7 @@ CLASSES = (
     DrawbarShovelSettings,
     DrawbarShovelEdge,
     DrawbarShovel,
+    *fluid.CLASSES,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,
@@ -161,6 +169,10 @@ def track_settings(obj: bpy.types.Object) -> Any:
 
 def terrain_settings(obj: bpy.types.Object) -> Any:
     return object_settings(obj).terrain
+
+
+def water_settings(obj: bpy.types.Object) -> Any:
+    return object_settings(obj).water
 
 
 def _sharer(obj: bpy.types.Object, kind: str, link: str, is_kind: Callable[[bpy.types.Object], bool]) -> Any:
@@ -239,6 +251,19 @@ def is_drawn(obj: bpy.types.Object) -> bool:
     return is_line(obj) or is_track(obj) or is_terrain(obj)
 
 
+def is_water(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "water")
+
+
+def is_level_water(obj: bpy.types.Object) -> bool:
+    return is_water(obj) and water_settings(obj).type == "LEVEL"
+
+
+def has_own_parameters(obj: bpy.types.Object, kind: str) -> bool:
+    """`kind` is one of `FLUID_PARAMETERS`."""
+    return _is_enabled(obj, kind)
+
+
 def is_wheel(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "wheel") and is_body(obj)
 
@@ -269,4 +294,4 @@ def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_drawn(obj)]
+    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_drawn(obj) or is_water(obj)]

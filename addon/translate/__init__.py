@@ -17,6 +17,7 @@ from ..versions import version_problems
 from .bodies import translate_bodies
 from .cables import translate_cables
 from .fields import translate_fields
+from .fluids import translate_fluids
 from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
@@ -26,6 +27,7 @@ from .start import read_start
 from .terrains import translate_terrains
 from .tracks import translate_tracks
 from .vehicles import translate_vehicles
+from .waters import translate_waters
 from .wheels import translate_wheels
 from .wires import translate_wires
 
@@ -40,6 +42,8 @@ _FEATURES = (
     translate_vehicles,
     translate_terrains,
     translate_shovels,
+    translate_waters,
+    translate_fluids,
     translate_materials,
     translate_fields,
     translate_joints,

@@ -53,6 +53,7 @@ def _make_cable(rig: Rig, start: Start, obj: bpy.types.Object) -> Cable:
 def _make_line(cable: Cable) -> Line:
     corners = lay_out(cable).joints if is_sound(cable) else np.reshape([node.position for node in cable.route], (-1, 3))
     return Line(
+        subject=cable,
         radius=cable.radius,
         routed=plain_trace(corners, math.inf),
         point_count=len(corners),

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver import Body, Joint, Model, Problem, Shovel, Simulation, Terrain, Wheel
+from ...solver import Body, Cable, Joint, Model, Problem, Shape, Shovel, Simulation, Terrain, Track, Wheel, Wire
 from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source
@@ -30,6 +30,15 @@ class Control(Protocol):
         """Steer the next step, given what `read` gave at its two ends."""
 
 
+class Feed(Protocol):
+    """Something animated that is too large to read on every step. Both methods are called before each."""
+
+    def prepare(self, step: int) -> None:
+        """Read from Blender what the step will need."""
+
+    def apply(self, simulation: Simulation, step: int) -> None: ...
+
+
 @dataclass(eq=False)
 class SimulatedObject:
     """An object whose pose comes from the solver. Its world matrix is  pose @ stretch."""
@@ -45,6 +54,7 @@ class SimulatedObject:
 class Line:
     """A wire, a cable or a track, in SI."""
 
+    subject: Wire | Cable | Track
     # For a track, its pitch.
     radius: float
     # What is drawn before there is a simulation.
@@ -69,6 +79,8 @@ class Rig:
     parts: dict[bpy.types.Object, list[bpy.types.Object]]
     memberships: Memberships
     bodies: dict[bpy.types.Object, Body] = field(default_factory=dict)
+    # The objects that shapes are fitted to, where that is not their body's own.
+    shape_parts: dict[Shape, bpy.types.Object] = field(default_factory=dict)
     wheels: dict[bpy.types.Object, Wheel] = field(default_factory=dict)
     joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
@@ -78,6 +90,7 @@ class Rig:
     # Bodies without shapes, for objects that are animated and are no bodies themselves.
     stand_ins: dict[bpy.types.Object, Body] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
+    feeds: list[Feed] = field(default_factory=list)
     # What is read from the simulation on every frame, by name.
     gauges: dict[str, Callable[[Simulation], Any]] = field(default_factory=dict)
 

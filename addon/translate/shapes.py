@@ -169,6 +169,8 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object, body: Body) 
         members = [obj, *source.objects] if len(source.objects) == 1 else [obj]
         groups = tuple(rig.memberships.groups[number].name_full for number in rig.memberships.of(*members))
         body.shapes.append(replace(_make_shape(rig, start, obj, source, settings), groups=groups, **fields))
+        if members[-1] != obj:
+            rig.shape_parts[body.shapes[-1]] = members[-1]
 
     own = body_settings(obj).shapes
     for index, settings in enumerate(own):

@@ -12,7 +12,7 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ..animation import live_curves
-from ..parts import GEOMETRY_TYPES, used_parts
+from ..parts import GEOMETRY_TYPES, is_filled, used_parts, water_parts
 from ..properties import (
     body_settings,
     is_body,
@@ -103,6 +103,7 @@ def _shape_sources(rig: Rig) -> list[bpy.types.Object]:
     sources += [part for obj in rig.parts for part in used_parts(obj, rig.parts[obj])]
     sources += [node.parent for node in _route_nodes(rig) if node.type == "AROUND" and node.use_fit]
     sources += [terrain_settings(obj).source for obj in filter(is_terrain, rig.objects)]
+    sources += [part for obj in filter(is_filled, rig.objects) for part in water_parts(obj, rig.scene.objects)]
     return [source for source in dict.fromkeys(sources) if source is not None and not is_drawn(source)]
 
 

@@ -59,6 +59,7 @@ def _make_line(track: Track) -> Line:
         )
 
     return Line(
+        subject=track,
         radius=pitch,
         routed=routed,
         point_count=len(routed.points),

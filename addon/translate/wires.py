@@ -153,6 +153,7 @@ def _make_line(rig: Rig, obj: bpy.types.Object, wire: Wire) -> Line:
         routed = routed._replace(stations=routed.stations + stored[0])
         masses = min(wire.max_masses, wire.resolution * (wire.length or routed.stations[-1]))
     return Line(
+        subject=wire,
         radius=wire.radius,
         routed=routed,
         point_count=len(corners) + int(masses),

@@ -358,6 +358,41 @@ def dig():
     yield from screenshots("terrain", 3)
 
 
+def float_a_boat():
+    scene = bpy.context.scene
+    bpy.data.batch_remove(list(bpy.data.objects))
+    scene.frame_set(1)
+    look_at_the_origin()
+    yield from over_view("A", shift=True)
+    for letter in "drawbar sea":
+        yield from press("SPACE" if letter == " " else letter.upper(), letter)
+    yield from press("RET")
+    yield from until(lambda: "Sea" in bpy.data.objects, 5)
+    yield from show_tab("PHYSICS")
+    yield from screenshots("sea", 1)
+    yield from click_button("drawbar.wave_add", is_at_edge=True)
+    yield from until(lambda: len(bpy.data.objects["Sea"].drawbar.water.waves) == 4, 5)
+    bpy.ops.mesh.primitive_cone_add(radius1=2, depth=1.5, end_fill_type="NOTHING", rotation=(3.1416, 0, 0))
+    boat = bpy.context.object
+    api.add_body(boat, "DYNAMIC", mass=100)
+    yield 1.5
+    yield from screenshots("open_hull", 1)
+    yield from click_button("drawbar.hull_seal")
+    yield from until(lambda: api.check() == [], 5)
+    yield from click_button("drawbar.mass_from_draught")
+    yield from until(lambda: boat.drawbar.body.mass > 500, 5)
+    boat.drawbar.aerodynamics.enabled, scene.drawbar.air.wind = True, (8, 0, 0)
+    scene.keyframe_insert("drawbar.air.wind", frame=1)
+    yield from until(lambda: compiling.progress() is None, 400)
+    yield from over_view("SPACE")
+    yield from until(lambda: scene.frame_current > 40, 60)
+    yield from over_view("SPACE")
+    assert 0 < abs(height(boat.name)) < 1
+    yield from screenshots("floating", 3)
+    yield from show_tab("SCENE")
+    yield from screenshots("air", 1)
+
+
 def script():
     for part in (
         set_up,
@@ -374,6 +409,7 @@ def script():
         play_the_tracks,
         add_a_terrain_and_a_shovel,
         dig,
+        float_a_boat,
     ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))
