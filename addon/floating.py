@@ -7,19 +7,26 @@ from functools import lru_cache
 import bpy
 
 from .. import solver
-from ..solver import Body, Hydrostatics, Model, ModelError, TriangleMesh
+from ..solver import Body, Hydrostatics, Model, ModelError, Problem, TriangleMesh
 from ..solver.limits import MIN_MASS
 from ..solver.problems import Checker
 from .fluid_parameters import parameters_of
 from .playback.player import player_of
 from .properties import body_settings, is_body, object_settings
 from .rigging import checker_for, prepare_scene, require_kind
+from .translate.rig import Rig
 
 
 @lru_cache(maxsize=1)
 def cached_hydrostatics(model: Model, body: Body) -> Hydrostatics:
     """A panel asks on every redraw."""
     return solver.hydrostatics(model, body)
+
+
+def errors_in_floating(rig: Rig, obj: bpy.types.Object) -> list[Problem]:
+    """Those of the body, the waters and the scene. A rig that is unfinished elsewhere does not matter."""
+    names = {obj.name, rig.scene.name, *(water.name for water in rig.model.waters)}
+    return [problem for problem in rig.errors if problem.subject in names]
 
 
 def has_open_hull(obj: bpy.types.Object, body: Body) -> bool:
@@ -34,8 +41,8 @@ def hydrostatics(obj: bpy.types.Object) -> Hydrostatics:
     require_kind(obj, bpy.types.Object)
     player, check = player_of(bpy.context.scene), Checker(obj.name)
     player.sync()
-    if player.rig and player.rig.errors:
-        raise ModelError(player.rig.errors)
+    if player.rig and (errors := errors_in_floating(player.rig, obj)):
+        raise ModelError(errors)
     if check.require(player.rig and obj in player.rig.bodies, f"it is not one of the bodies of {player.scene.name}."):
         check.require(player.rig.model.waters, "the scene has no water for it to float in. Add some.")
     check.raise_if_failed()

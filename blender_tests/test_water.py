@@ -197,6 +197,7 @@ def test_the_mass_from_the_draught_holds_a_scaled_body_there():
     assert (boat.drawbar.body.mass, lie.draught, lie.volume) == approx((2400, 0.4, 6)) and lie.floats
     assert position_at(boat, 49)[2] == approx(0.1, abs=1e-3)
     boat.location.z = 1
+    api.add_body(cube("Unfinished", scale=(0, 1, 1)), "DYNAMIC")
     with pytest.raises(api.ModelError, match="Boat: it starts out of the water"):
         api.set_mass_from_draught(boat)
 
@@ -281,6 +282,13 @@ def test_water_that_cannot_be_simulated_says_why():
     sheet.data.clear_geometry()
     for water.type, text in (("SHAPES", "no mesh to hold"), ("SURFACE", "no faces")):
         assert text in messages()[0]
+
+
+def test_the_deck_crane_floats_in_centimetres_too(scene):
+    scene.unit_settings.scale_length = 0.01
+    api.add_example("deck_crane")
+    assert api.check() == []
+    assert position_at(scene.objects["Workboat"], 25) == approx((0, 0, 0), abs=15)
 
 
 def test_the_deck_crane_heels_by_its_loads_moment_over_its_metacentric_height(scene):

@@ -95,8 +95,8 @@ class DRAWBAR_PT_floating(PropertiesPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, rig, body = self.layout, context.scene, shown_player(context).rig, translated_body(context)
-        if body is None or rig.errors:
-            draw_text(layout, context, "This shows once the scene has no errors.")
+        if body is None or floating.errors_in_floating(rig, context.object):
+            draw_text(layout, context, "This shows once the body and the water have no errors.")
             return
         lie = floating.cached_hydrostatics(rig.model, body)
         if lie.water is None:
