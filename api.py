@@ -3,6 +3,8 @@
 from .addon.actuators import add_actuator
 from .addon.bake.job import BakeResult
 from .addon.collision_meshes import generate_shape, reset_shape
+from .addon.emitter_readings import EmitterReading, SinkReading
+from .addon.emitters import add_emitter, add_sink, add_template, remove_emitter, remove_sink, remove_template
 from .addon.examples import add_example, example_names
 from .addon.floating import hydrostatics, seal_hull, set_mass_from_draught
 from .addon.groups import add_to_group, disable_collisions, remove_from_group, set_collisions
@@ -15,16 +17,20 @@ from .addon.readings import (
     JointReading,
     cable_reading,
     contact_force,
+    emitter_reading,
     immersion,
     joint_reading,
+    merged_group,
     overlaps,
     shovel_reading,
+    sink_reading,
     terrain_reading,
     track_reading,
     vehicle_reading,
     wheel_reading,
     wire_reading,
 )
+from .addon.real_instances import make_instances_real
 from .addon.rigging import add_body, add_shape, remove_body, remove_shape
 from .addon.routing import add_route_node, move_route_node, place_route_node, remove_route_node, set_route_node_parent
 from .addon.scenes import bake, bake_state, check, clear_bake, to_model
@@ -42,6 +48,7 @@ __all__ = [
     "BakeResult",
     "CableReading",
     "DrawbarError",
+    "EmitterReading",
     "ImmersionReading",
     "JointReading",
     "ModelError",
@@ -49,6 +56,7 @@ __all__ = [
     "RouteProblem",
     "ShovelReading",
     "SimulationError",
+    "SinkReading",
     "TerrainReading",
     "TrackReading",
     "VehicleReading",
@@ -59,6 +67,7 @@ __all__ = [
     "add_body",
     "add_cable",
     "add_contact_material",
+    "add_emitter",
     "add_example",
     "add_joint",
     "add_material",
@@ -66,6 +75,8 @@ __all__ = [
     "add_sea",
     "add_shape",
     "add_shovel",
+    "add_sink",
+    "add_template",
     "add_terrain",
     "add_tire",
     "add_to_group",
@@ -83,6 +94,7 @@ __all__ = [
     "clear_bake",
     "contact_force",
     "disable_collisions",
+    "emitter_reading",
     "example_names",
     "fix_shovel_directions",
     "generate_shape",
@@ -91,17 +103,22 @@ __all__ = [
     "immersion",
     "joint_reading",
     "load_soil",
+    "make_instances_real",
+    "merged_group",
     "move_route_node",
     "overlaps",
     "place_route_node",
     "remove_body",
     "remove_contact_material",
+    "remove_emitter",
     "remove_from_group",
     "remove_joint",
     "remove_line",
     "remove_route_node",
     "remove_shape",
     "remove_shovel",
+    "remove_sink",
+    "remove_template",
     "remove_terrain",
     "remove_tire",
     "remove_track",
@@ -120,6 +137,7 @@ __all__ = [
     "set_soil",
     "set_wire_preset",
     "shovel_reading",
+    "sink_reading",
     "terrain_reading",
     "to_model",
     "track_reading",

@@ -7,6 +7,7 @@ __all__ = [
     "actuators",
     "collision_meshes",
     "compiling",
+    "emitters",
     "examples",
     "floating",
     "found_routes",
@@ -17,6 +18,7 @@ __all__ = [
     "materials",
     "players",
     "readings",
+    "real_instances",
     "rigging",
     "routing",
     "sampling",
@@ -46,6 +48,7 @@ if TYPE_CHECKING:
     from . import (
         actuators,
         collision_meshes,
+        emitters,
         examples,
         floating,
         found_routes,
@@ -54,6 +57,7 @@ if TYPE_CHECKING:
         lines,
         materials,
         readings,
+        real_instances,
         rigging,
         routing,
         sampling,
@@ -78,4 +82,5 @@ else:
     actuators, joining, lines, routing = map(_Deferred, (".actuators", ".joining", ".lines", ".routing"))
     tracks, vehicle_layout, vehicles, wheels = map(_Deferred, (".tracks", ".vehicle_layout", ".vehicles", ".wheels"))
     floating, shovels, terrains, waters = map(_Deferred, (".floating", ".shovels", ".terrains", ".waters"))
+    emitters, real_instances = map(_Deferred, (".emitters", ".real_instances"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

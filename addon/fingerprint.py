@@ -61,6 +61,7 @@ from .properties import (
     water_settings,
 )
 from .renderers.table import holds_own_geometry
+from .templates import template_families
 from .timeline import Timeline
 from .transforms import own_constraints
 from .units import gravity_in_si, metres_per_unit
@@ -69,6 +70,7 @@ _OWNER_AND_FIELD = re.compile(r'^(.*?)(?:\.?(\w+)|\["([^"]*)"\])$')
 _IGNORED_FIELD = re.compile(
     r"rna_type|name|original|library.*|override_library|asset_data|preview|tag|use_fake_user|use_extra_user|animation_data"
     r"|.*active.*|.*select.*|show_expanded|open_.*|shown_.*|format_version|is_override_data.*|is_runtime_data|use_pin_to_last|panels|renderer"
+    r"|use_debug_colors"
 )
 _IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
 _IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
@@ -370,11 +372,19 @@ class _Hasher:
         if is_water(obj):
             self.add_settings(water_settings(obj))
         if has_settings(obj):
-            self._add_members(object_settings(obj), FLUID_PARAMETERS)
+            self._add_members(object_settings(obj), (*FLUID_PARAMETERS, "merging", "part"))
 
     def add_air(self, scene: bpy.types.Scene) -> None:
         self._add_animation(scene, AIR_PATH)
         self.add_settings(scene_settings(scene).air)
+
+    def add_templates(self, scene: bpy.types.Scene) -> None:
+        for family in template_families(scene).values():
+            for member in family:
+                self.refer_to(member)
+                self.values.append(not has_settings(member) or object_settings(member).is_attached)
+            # The room for emitted bodies goes by the length of the run.
+            self.values += (len(family), bool(family[0].users_collection), scene.frame_end)
 
     def add_block(self, block: Any) -> None:
         if isinstance(block, bpy.types.Material):
@@ -423,6 +433,9 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
             hasher.refer_to(part)
     if any(has_own_parameters(obj, "aerodynamics") for obj in scene.objects):
         hasher.add_air(scene)
+    hasher.add_templates(scene)
+    if scene_settings(scene).merging.enabled:
+        hasher.add_settings(scene_settings(scene).merging)
     hasher.add_settings(scene_settings(scene).solver)
     hasher.add_list(scene_settings(scene).contact_materials)
     memberships = Memberships(scene)

@@ -11,10 +11,24 @@ from mathutils import Vector
 
 from ..solver import ModelError, Problem
 from ..solver.problems import Checker
+from .emitter_readings import EmitterReading, SinkReading
 from .line_readings import CableReading, WireReading
+from .playback import instance_cache
 from .playback.player import Player, player_of
 from .playback.terrain_history import Moment
-from .properties import is_body, is_cable, is_joint, is_shovel, is_terrain, is_track, is_vehicle, is_wheel, is_wire
+from .properties import (
+    is_body,
+    is_cable,
+    is_emitter,
+    is_joint,
+    is_shovel,
+    is_sink,
+    is_terrain,
+    is_track,
+    is_vehicle,
+    is_wheel,
+    is_wire,
+)
 from .terrain_readings import ShovelReading, TerrainReading
 from .timeline import time_stretch
 from .vehicle_readings import TrackReading, VehicleReading, WheelReading
@@ -29,6 +43,8 @@ _ROLES = {
     "vehicles": is_vehicle,
     "terrains": is_terrain,
     "shovels": is_shovel,
+    "emitters": is_emitter,
+    "sinks": is_sink,
 }
 
 
@@ -88,7 +104,7 @@ def cached_overlaps(player: Player, obj: bpy.types.Object, frame: float) -> list
 
 
 def cached_reading(gauge: str, player: Player, obj: bpy.types.Object, frame: float) -> Any:
-    """Of the lines, which include the tracks, the wheels, the vehicles or the shovels."""
+    """Of the lines, which include the tracks, the wheels, the vehicles, the shovels or the sinks."""
     readings = player.cache.gauge(gauge, frame) if player.cache else None
     return readings and readings.get(obj)
 
@@ -97,6 +113,17 @@ def cached_terrain_moment(player: Player, obj: bpy.types.Object, frame: float) -
     history = player.cache.terrains.histories.get(obj) if player.cache else None
     index = round(player.rig.timeline.scene_frames_to(frame)) if history else 0
     return history.moments[index] if history and index < len(history.moments) else None
+
+
+def cached_emitter_moment(player: Player, obj: bpy.types.Object, frame: float) -> instance_cache.Moment | None:
+    moments = player.cache.instances.moments.get(obj, []) if player.cache else []
+    index = round(player.rig.timeline.scene_frames_to(frame)) if moments else 0
+    return moments[index] if index < len(moments) else None
+
+
+def cached_merged_groups(player: Player, frame: float) -> dict[bpy.types.Object, int]:
+    groups = player.cache.gauge("merged_groups", frame) if player.cache else None
+    return {} if groups is None else dict(zip(player.rig.bodies, groups.tolist(), strict=False))
 
 
 def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[Player, bpy.types.Object, float]:
@@ -112,8 +139,10 @@ def _simulated_to(obj: bpy.types.Object, frame: int | None, role: str) -> tuple[
     if rig is None or obj not in rig.objects or not _ROLES[role](obj):
         raise ModelError([Problem(obj.name, f"it is not one of the {role} of {scene.name}.")])
     frame = scene.frame_current if frame is None else frame
-    # Terrains are recorded on the scene's frames, and all else on the animation's.
-    moment = round(frame) * time_stretch(scene) if role == "terrains" else round(frame * time_stretch(scene))
+    # Terrains and emitters are recorded on the scene's frames, and all else on the animation's.
+    moment = (
+        round(frame) * time_stretch(scene) if role in ("terrains", "emitters") else round(frame * time_stretch(scene))
+    )
     cache = player.ensure_cache()
     cache.advance_to(moment)
     if cache.has_failed_by(moment):
@@ -185,3 +214,20 @@ def shovel_reading(shovel: bpy.types.Object, frame: int | None = None) -> Shovel
     if not reading:
         raise ModelError([Problem(shovel.name, "there is no terrain for its shovel to dig. Add one.")])
     return deepcopy(reading)
+
+
+def emitter_reading(emitter: bpy.types.Object, frame: int | None = None) -> EmitterReading:
+    """Simulates as far as need be."""
+    player, _, moment = _simulated_to(emitter, frame, "emitters")
+    return player.cache.instances.reading(emitter, round(player.rig.timeline.scene_frames_to(moment)))
+
+
+def sink_reading(sink: bpy.types.Object, frame: int | None = None) -> SinkReading:
+    """Simulates as far as need be."""
+    return cached_reading("sinks", *_simulated_to(sink, frame, "sinks"))
+
+
+def merged_group(obj: bpy.types.Object, frame: int | None = None) -> int:
+    """0 if the body is loose, 1 if it is merged with the ground, or a number that it shares with its carrier."""
+    player, _, moment = _simulated_to(obj, frame, "bodies")
+    return cached_merged_groups(player, moment).get(obj, 0)

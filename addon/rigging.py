@@ -14,11 +14,13 @@ from .bake.objects import discard, lift
 from .keyed_lists import rearrange
 from .parts import GEOMETRY_TYPES, parts_by_body
 from .playback.display import detach
+from .playback.instance_display import remove_instances
 from .properties import BODY_ROLES, body_settings, is_baked, is_body, is_drawn, object_settings
 from .properties.body import MOTIONS
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .transforms import lineage, moves_in_parent
 from .translate.start import read_evaluated_mesh
+from .veils import lift_veil
 from .versions import mark_version
 
 MotionName = Literal["AUTO", "DYNAMIC", "KINEMATIC", "STATIC"]
@@ -124,7 +126,9 @@ def add_body(
     without geometry gets a shape for each part parented to it. `shape=None` adds none. `mass` is in kg.
     """
     check = checker_for(obj)
-    check.require(not is_drawn(obj), "a wire, a cable, a track or a terrain cannot also be a body.")
+    check.require(
+        not is_drawn(obj), "a wire, a cable, a track, a terrain or what draws emitted bodies cannot also be a body."
+    )
     check_choice(check, "motion", motion, MOTIONS, "AUTO")
     check_choice(check, "the shape type", shape or "AUTO", SHAPE_TYPES)
     if mass is not None:
@@ -156,6 +160,8 @@ def remove_body(obj: bpy.types.Object) -> None:
         lift(obj)
         discard([obj])
     detach([obj])
+    remove_instances(bpy.context.scene, obj)
+    lift_veil(obj)
     body_settings(obj).shapes.clear()
     for name in ("body", *BODY_ROLES):
         if object_settings(obj).is_property_set(name, ghost=False) and name != "circle":

@@ -4,6 +4,7 @@ from . import (
     bake,
     body,
     collision_mesh,
+    emitter,
     example,
     fluid,
     groups,
@@ -32,6 +33,7 @@ CLASSES = tuple(
         terrain,
         shovel,
         fluid,
+        emitter,
         bake,
         example,
     )

@@ -2,12 +2,15 @@
 
 from . import (
     body,
+    emitter,
     fluid,
     groups,
     joint,
     line,
     material,
     menus,
+    merging,
+    merging_overlay,
     overlay,
     route,
     shape,
@@ -26,6 +29,7 @@ CLASSES = (
     *vehicle.CLASSES,
     *wheel.CLASSES,
     *shovel.CLASSES,
+    *emitter.CLASSES,
     *body.CLASSES,
     *fluid.BODY_CLASSES,
     *shape.CLASSES,
@@ -39,9 +43,10 @@ CLASSES = (
     *simulation.CLASSES,
     *fluid.CLASSES,
     *material.CLASSES,
+    *merging.CLASSES,
     *groups.CLASSES,
     *simulation.DETAIL_CLASSES,
     *menus.CLASSES,
 )
 MENU_ENTRIES = menus.ENTRIES
-OVERLAYS = overlay.OVERLAYS
+OVERLAYS = (*overlay.OVERLAYS, *merging_overlay.OVERLAYS)

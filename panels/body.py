@@ -9,9 +9,12 @@ from ..addon.parts import holder_of
 from ..addon.properties import (
     body_settings,
     is_body,
+    is_emitter,
+    is_instances,
     is_joint,
     is_line,
     is_shovel,
+    is_sink,
     is_terrain,
     is_track,
     is_vehicle,
@@ -20,6 +23,7 @@ from ..addon.properties import (
     is_wire,
     object_settings,
 )
+from ..addon.templates import is_template
 from ..addon.units import format_mass
 from .common import (
     NOT_SIMULATED,
@@ -34,7 +38,9 @@ from .common import (
     shown_player,
     translated_body,
 )
+from .emitter import draw_instances
 from .fluid import draw_immersion
+from .shape import draw_part_conveyor
 
 _LISTED_OVERLAPS = 8
 
@@ -54,7 +60,11 @@ class DRAWBAR_PT_object(PropertiesPanel):
             self.layout.operator("drawbar.track_remove", icon="X")
         elif is_terrain(context.object):
             self.layout.operator("drawbar.terrain_remove", icon="X")
+        elif is_instances(context.object):
+            draw_instances(self.layout, context)
         else:
+            if is_template(context.scene, context.object):
+                draw_text(self.layout, context, "An emitter makes copies of this, and it is not simulated itself.")
             if is_water(context.object):
                 self.layout.operator("drawbar.water_remove", icon="X")
             if is_body(context.object) or not is_water(context.object):
@@ -83,6 +93,12 @@ class DRAWBAR_PT_object(PropertiesPanel):
                 row = self.layout.row()
                 row.operator("drawbar.shovel_add", icon="SCULPTMODE_HLT")
                 row.operator("drawbar.terrain_add", text="Make Terrain", icon="RNDCURVE").use_active = True
+        if not is_joint(obj):
+            row = self.layout.row()
+            if not is_emitter(obj):
+                row.operator("drawbar.emitter_add", icon="PARTICLES")
+            if not is_sink(obj):
+                row.operator("drawbar.sink_add", icon="IMPORT")
         is_solid = is_body(obj) and not any(shape.is_sensor for shape in body_settings(obj).shapes)
         if not (is_joint(obj) or is_water(obj) or is_solid):
             self.layout.operator("drawbar.water_add", icon="MOD_FLUIDSIM")
@@ -91,6 +107,8 @@ class DRAWBAR_PT_object(PropertiesPanel):
         if holder := holder_of(obj):
             text = f"{'Collides' if is_body(holder) else 'Holds water'} as a part of {holder.name}"
             self.layout.prop(object_settings(obj), "is_attached", text=text, translate=False)
+            if is_body(holder):
+                draw_part_conveyor(self.layout, obj, holder)
 
 
 class DRAWBAR_PT_body(PropertiesPanel):

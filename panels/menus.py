@@ -35,6 +35,9 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.shovel_add")
         layout.operator_menu_enum("drawbar.water_add", "type")
         layout.operator("drawbar.mass_from_draught")
+        layout.operator("drawbar.emitter_add")
+        layout.operator("drawbar.sink_add")
+        layout.operator("drawbar.instances_make_real")
         layout.operator("drawbar.collisions_disable")
         layout.separator()
         layout.operator_context = "INVOKE_DEFAULT"

@@ -7,7 +7,8 @@ from typing import Any
 
 import bpy
 
-from ..addon.properties import body_settings, material_settings
+from ..addon.parts import loose_parts
+from ..addon.properties import body_settings, material_settings, object_settings
 from ..addon.properties.shape import MESH_TYPES
 from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_optional, draw_reading, translated_body
 
@@ -118,6 +119,27 @@ class DRAWBAR_PT_shape_mesh(_ShapePanel):
             draw_reading(layout, "Triangles", f"{stored.source_triangles:,} to {len(stored.mesh.polygons):,}{parts}")
 
 
+class DRAWBAR_PT_shape_conveyor(_ShapePanel, ClosedPanel):
+    bl_label = "Conveyor"
+
+    @staticmethod
+    def suits(shape: Any) -> bool:
+        return not shape.is_sensor
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.split_layout().prop(_active_shape(context), "surface_velocity")
+
+
+def draw_part_conveyor(layout: bpy.types.UILayout, part: bpy.types.Object, body: bpy.types.Object) -> None:
+    """The setting is on the body's shape that fits the part, if there is one."""
+    fitted = [shape for shape in body_settings(body).shapes if shape.fit == "OBJECT" and shape.source == part]
+    is_loose = object_settings(part).is_attached and loose_parts(body, [part])
+    for settings in [object_settings(part).part] if is_loose else [shape for shape in fitted if not shape.is_sensor]:
+        column = layout.column()
+        column.use_property_split = True
+        column.prop(settings, "surface_velocity")
+
+
 class DRAWBAR_PT_shape_offsets(_ShapePanel, ClosedPanel):
     bl_label = "Offsets"
 
@@ -132,5 +154,6 @@ CLASSES = (
     DRAWBAR_PT_shapes,
     DRAWBAR_PT_shape_material,
     DRAWBAR_PT_shape_mesh,
+    DRAWBAR_PT_shape_conveyor,
     DRAWBAR_PT_shape_offsets,
 )

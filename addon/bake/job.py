@@ -14,14 +14,17 @@ import numpy as np
 from ...solver import ModelError, Problem
 from ..fingerprint import fingerprint
 from ..playback.frame_cache import size_problems
+from ..playback.instance_display import forget_instances
 from ..playback.line_display import forget_lines
 from ..playback.player import Player, player_of
 from ..playback.terrain_display import forget_terrains
 from ..properties import is_baked, scene_settings
 from ..renderers.table import Table
 from ..timeline import time_stretch
+from ..translate.rig import Rig
 from ..versions import mark_version, version_problems
 from .channels import KeyPlanner, Keys
+from .instances import InstanceRows, apply_instances, check_instances, plan_instances
 from .lines import apply_lines, check_lines, plan_lines
 from .objects import apply_bake, discard, lift, put_back
 from .terrains import apply_terrains, plan_terrains
@@ -65,6 +68,7 @@ def _refresh(scene: bpy.types.Scene) -> None:
     player = player_of(scene)
     forget_lines()
     forget_terrains()
+    forget_instances()
     player.is_dirty, player.is_baked = True, any(map(is_baked, scene.objects))
     scene.frame_set(scene.frame_current, subframe=scene.frame_subframe)
 
@@ -110,7 +114,11 @@ def _check(player: Player, first: int, last: int) -> None:
         raise ModelError(errors)
     if not rig or not rig.has_motion:
         raise ModelError(
-            [Problem(scene.name, "there is nothing to bake. Add dynamic bodies, wires, cables or a terrain.")]
+            [
+                Problem(
+                    scene.name, "there is nothing to bake. Add dynamic bodies, wires, cables, a terrain or an emitter."
+                )
+            ]
         )
     for obj in rig.simulated:
         if obj.animation_data and obj.animation_data.use_tweak_mode:
@@ -120,6 +128,7 @@ def _check(player: Player, first: int, last: int) -> None:
             raise ModelError([Problem(obj.name, "its mesh is being edited. Go back to Object Mode.")])
     _check_key_count(scene, 6 * len(rig.simulated) * (last - first + 1))
     check_lines(rig, last - first + 1)
+    check_instances(rig, first, last)
 
 
 def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
@@ -170,14 +179,17 @@ def _plan_tables(player: Player, first: int, last: int) -> Generator[float, None
 
 
 def _write(
-    scene: bpy.types.Scene,
+    rig: Rig,
     planned: list[Keys],
     tables: dict[bpy.types.Object, Table],
     tapes: dict[bpy.types.Object, np.ndarray],
+    instances: InstanceRows,
 ) -> list[Problem]:
+    scene = rig.scene
     try:
         apply_lines(scene, tables)
         apply_terrains(tapes)
+        apply_instances(rig, instances)
         return [note for keys in planned for note in _notes(keys, apply_bake(scene, keys))]
     except BaseException:
         discard(_lift_all(scene))
@@ -198,10 +210,10 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
         tables = yield from _plan_tables(player, first, last)
         planned = yield from _plan_keys(player, first, last)
         cache = player.ensure_cache()
-        tapes = plan_terrains(cache, first, last)
+        tapes, instances = plan_terrains(cache, first, last), plan_instances(cache, first, last)
         replaced, lifted = lifted, []
         discard(replaced)
-        notes = _write(scene, planned, tables, tapes)
+        notes = _write(cache.rig, planned, tables, tapes, instances)
         mark_version(scene, cache.rig.objects)
         record = scene_settings(scene).bake
         record.frame_start, record.frame_end = first, last

@@ -12,8 +12,10 @@ from numpy.typing import ArrayLike
 
 from ...solver import DrawbarError, ModelError, Problem, Simulation
 from ...solver.math import poses
+from ..renderers.instance_table import BYTES_PER_INSTANCE
 from ..sampling import sampler
 from ..translate.rig import Rig
+from .instance_cache import InstanceCache, forecast_instances
 from .line_cache import LineCache, line_bytes
 from .terrain_cache import TerrainCache
 
@@ -28,6 +30,13 @@ _SETTLING_STEPS = 4
 def size_problems(rig: Rig, last_frame: float) -> list[Problem]:
     steps = math.ceil(rig.timeline.steps_at(last_frame))
     size = steps * len(rig.simulated) * _BYTES_PER_POSE + line_bytes(rig, last_frame)
+    emitted = BYTES_PER_INSTANCE * forecast_instances(rig, rig.timeline.start, last_frame)
+    if emitted > MAX_CACHE_BYTES - size > 0:
+        message = (
+            f"with its emitted bodies the cache needs {(size + emitted) / 2**30:,.1f} GiB; the limit is "
+            f"{MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or emit fewer bodies."
+        )
+        return [Problem(rig.scene.name, message)]
     if size <= MAX_CACHE_BYTES and steps <= MAX_STEPS:
         return []
     message = (
@@ -48,6 +57,7 @@ class FrameCache:
         self.failure: DrawbarError | None = None
         self.lines = LineCache(rig)
         self.terrains = TerrainCache(rig)
+        self.instances = InstanceCache(rig)
         self._indices = np.array([simulated.index for simulated in rig.simulated.values()], int)
         self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
         self._poses = np.empty((1, len(self._indices), 7), np.float32)
@@ -120,10 +130,17 @@ class FrameCache:
         self._poses[self.steps] = self._simulation.poses()[self._indices] * self._to_units
         self.lines.record(self._simulation, self.steps)
         self.terrains.record(self._simulation, self.steps)
-        if self.terrains.byte_count > MAX_CACHE_BYTES:  # how much soil will move is not known beforehand
+        self.instances.record(self._simulation, self.steps)
+        # How much soil will move, and how many bodies the sinks will take, is not known beforehand.
+        if self.terrains.byte_count + self.instances.byte_count > MAX_CACHE_BYTES:
+            culprit, remedy = (
+                ("terrains", "use larger cells or particles")
+                if self.terrains.byte_count > self.instances.byte_count
+                else ("emitted bodies", "emit fewer")
+            )
             message = (
-                f"by frame {math.floor(self.rig.timeline.frame_at(self.steps))}, its terrains have filled the cache's "
-                f"{MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or use larger cells or particles."
+                f"by frame {math.floor(self.rig.timeline.frame_at(self.steps))}, its {culprit} have filled the cache's "
+                f"{MAX_CACHE_BYTES // 2**30} GiB. Shorten the frame range, or {remedy}."
             )
             self.failure = ModelError([Problem(self.rig.scene.name, message)])
 

@@ -122,7 +122,7 @@ def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
         player = players.player_of(scene)
         player.absorb_baked_edits()
         if _is_playing() and not player.is_dirty:  # written after the change, a terrain would be evaluated twice
-            player.show_cached_terrains()
+            player.show_cached_recordings()
 
 
 @persistent

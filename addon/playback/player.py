@@ -21,6 +21,7 @@ from .applied_transforms import reclaim_applied_transforms
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
+from .instance_display import forget_instances, restyle_instances, show_instance_frames, show_no_instances
 from .line_display import forget_lines, is_frozen, show_frames, show_routes
 from .terrain_display import forget_terrains, restyle_terrains, show_terrain_frames, show_untouched_terrains
 from .water_display import show_waters
@@ -104,7 +105,9 @@ class Player:
         if not self.is_baking and not (self.can_play and self.cache):
             show_routes(self.rig)
             show_untouched_terrains(self.rig)
+            show_no_instances(scene)
         restyle_terrains(self.rig)
+        restyle_instances(self.rig)
         show_waters(scene)
         if self._display and not self._display.is_intact:
             self.remove_display()
@@ -152,8 +155,8 @@ class Player:
         is_editing = self.is_at_rest and not keep_display
         if self.can_play and self.rig.lines and not (is_editing and all(map(is_frozen, self.rig.lines))):
             self._show_lines(seconds, is_editing)
-        if self.can_play and self.rig.terrains:
-            self._show_terrains(0 if self.is_behind else seconds)
+        if self.can_play and (self.rig.terrains or self.rig.emitters):
+            self._show_recordings(0 if self.is_behind else seconds)
         if not self.can_play or is_editing:
             if self._display:
                 self.remove_display()
@@ -170,26 +173,29 @@ class Player:
         self.is_behind = not cache.advance_to(timeline.frame_of_scene_frame(min(frame + 1, last)), seconds)
         show_frames(self.rig, cache.lines, range(frame, frame + 1), last, is_editing=is_editing)
 
-    def _show_terrains(self, seconds: float) -> None:
-        """Simulates one frame further, so that playing finds it cached."""
+    def _show_recordings(self, seconds: float) -> None:
+        """Of terrains and emitted bodies. Simulates one frame further, so that playing finds it cached."""
         if self.is_at_rest and not self.cache:
             show_untouched_terrains(self.rig)
+            show_no_instances(self.scene)
         else:
             ahead = min(self.frame + self.rig.timeline.stretch, self.last_frame)
             self.is_behind |= not self.ensure_cache().advance_to(ahead, seconds)
-            self.show_cached_terrains()
+            self.show_cached_recordings()
 
-    def show_cached_terrains(self) -> None:
+    def show_cached_recordings(self) -> None:
         if self.can_play and self.cache:
             frame = self.rig.timeline.scene_frames_to(self.frame)
             frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
             show_terrain_frames(self.rig, self.cache.terrains, frames)
+            show_instance_frames(self.rig, self.cache.instances, frames)
 
     def draw_all_cached_frames(self) -> None:
         """An unlocked render cannot write meshes, so they must hold every frame beforehand."""
         last = round(self.rig.timeline.scene_frames_to(self.last_frame))
         show_frames(self.rig, self.cache.lines, range(last + 1), last)
         show_terrain_frames(self.rig, self.cache.terrains, range(last + 1))
+        show_instance_frames(self.rig, self.cache.instances, range(last + 1))
 
     def draw_at_rest(self) -> None:
         if self.can_play and self.cache and self.rig.lines:
@@ -197,6 +203,7 @@ class Player:
         if self.can_play:
             restyle_terrains(self.rig)
             show_untouched_terrains(self.rig)
+            show_no_instances(self.scene)
 
     def show_cached(self, depsgraph: bpy.types.Depsgraph) -> bool:
         """Only writes poses, which is safe while the interface is in use. Returns whether the frame was there."""
@@ -241,3 +248,4 @@ def forget_players() -> None:
     _players.clear()
     forget_lines()
     forget_terrains()
+    forget_instances()

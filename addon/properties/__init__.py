@@ -5,17 +5,19 @@ from typing import Any
 
 import bpy
 
-from . import controllers, fluid
+from . import controllers, emitter, fluid, merging
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
 from .cable import DrawbarCable, DrawbarCableNode, DrawbarElasticity
+from .emitter import DrawbarEmitter, DrawbarInstances, DrawbarSink, DrawbarVeil
 from .fields import collection, flag, integer, number, pointer
 from .fluid import DrawbarAerodynamics, DrawbarAir, DrawbarHydrodynamics, DrawbarWater
 from .groups import DrawbarDisabledPair, DrawbarGroupMembership
 from .joint import DrawbarJoint
 from .line import DrawbarLineRenderer
 from .material import DrawbarContactMaterial, DrawbarMaterial
-from .shape import DrawbarGenerated, DrawbarShape
+from .merging import DrawbarMerging, DrawbarSceneMerging
+from .shape import DrawbarGenerated, DrawbarPart, DrawbarShape
 from .shovel import DrawbarExcavation, DrawbarShovel, DrawbarShovelEdge, DrawbarShovelSettings
 from .soil import DrawbarSoil
 from .solver import DrawbarSolver
@@ -27,7 +29,7 @@ from .wire import DrawbarWire, DrawbarWireNode
 
 FORMAT_VERSION = 1
 # What a body may be besides.
-BODY_ROLES = ("circle", "wheel", "tire", "vehicle", "shovel")
+BODY_ROLES = ("circle", "wheel", "tire", "vehicle", "shovel", "emitter", "sink")
 FLUID_PARAMETERS = ("hydrodynamics", "aerodynamics")
 AIR_PATH = "drawbar.air."
 
@@ -49,6 +51,12 @@ class DrawbarObject(bpy.types.PropertyGroup):
     water: pointer("Water", "Water settings", type=DrawbarWater)
     hydrodynamics: pointer("Hydrodynamics", "How the object meets water", type=DrawbarHydrodynamics)
     aerodynamics: pointer("Aerodynamics", "How the object meets air", type=DrawbarAerodynamics)
+    emitter: pointer("Emitter", "Emitter settings", type=DrawbarEmitter)
+    instances: pointer("Instances", "Whose emitted bodies the object draws", type=DrawbarInstances)
+    sink: pointer("Sink", "Sink settings", type=DrawbarSink)
+    veil: pointer("Veil", "What removing an emitter or a sink restores", type=DrawbarVeil)
+    merging: pointer("Merging", "How the object merges and splits", type=DrawbarMerging)
+    part: pointer("Part", "The object's settings as an attached part of a body", type=DrawbarPart)
     is_attached: flag("Collides", "Be a part of the nearest body or water above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
@@ -86,6 +94,7 @@ class DrawbarScene(bpy.types.PropertyGroup):
     active_contact_material_index: integer("Active Contact Material", "The one whose settings are shown", min=0)
     disabled_pairs: collection("Disabled Pairs", "The pairs of groups that do not collide", DrawbarDisabledPair)
     air: pointer("Air", "The air and its wind", type=DrawbarAir)
+    merging: pointer("Merging", "Whether and when bodies at rest merge", type=DrawbarSceneMerging)
     solver: pointer("Solver", "The solver's advanced settings", type=DrawbarSolver)
     bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
 
@@ -126,6 +135,9 @@ CLASSES = (
     DrawbarShovelEdge,
     DrawbarShovel,
     *fluid.CLASSES,
+    *emitter.CLASSES,
+    *merging.CLASSES,
+    DrawbarPart,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,
@@ -175,6 +187,10 @@ def water_settings(obj: bpy.types.Object) -> Any:
     return object_settings(obj).water
 
 
+def emitter_settings(obj: bpy.types.Object) -> Any:
+    return object_settings(obj).emitter
+
+
 def _sharer(obj: bpy.types.Object, kind: str, link: str, is_kind: Callable[[bpy.types.Object], bool]) -> Any:
     """The settings of this kind at the end of a chain of objects, each of which names the next in `link`."""
     seen = [obj]
@@ -201,6 +217,12 @@ def soil_settings(obj: bpy.types.Object) -> Any:
 
 def shovel_settings(obj: bpy.types.Object) -> Any:
     return _sharer(obj, "shovel", "shared_from", is_shovel).settings
+
+
+def merge_thresholds(scene: bpy.types.Scene, obj: bpy.types.Object) -> Any:
+    """The settings that hold them: its own, those that it shares, or the scene's."""
+    settings = _sharer(obj, "merging", "shared_from", has_settings)
+    return settings if settings.use_thresholds else scene_settings(scene).merging
 
 
 def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
@@ -246,9 +268,14 @@ def is_terrain(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "terrain")
 
 
+def is_instances(obj: bpy.types.Object) -> bool:
+    """Whether it draws an emitter's bodies."""
+    return _is_enabled(obj, "instances")
+
+
 def is_drawn(obj: bpy.types.Object) -> bool:
     """Whether Drawbar writes its mesh."""
-    return is_line(obj) or is_track(obj) or is_terrain(obj)
+    return is_line(obj) or is_track(obj) or is_terrain(obj) or is_instances(obj)
 
 
 def is_water(obj: bpy.types.Object) -> bool:
@@ -280,6 +307,14 @@ def is_shovel(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "shovel") and is_body(obj)
 
 
+def is_emitter(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "emitter") and is_body(obj)
+
+
+def is_sink(obj: bpy.types.Object) -> bool:
+    return _is_enabled(obj, "sink") and is_body(obj)
+
+
 def is_baked(obj: bpy.types.Object) -> bool:
     return has_settings(obj) and bake_record(obj).is_baked
 
@@ -293,5 +328,9 @@ def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
     return [obj for obj in scene.objects if obj.field and obj.field.type != "NONE"]
 
 
+def is_rigged(obj: bpy.types.Object) -> bool:
+    return is_body(obj) or is_joint(obj) or (is_drawn(obj) and not is_instances(obj)) or is_water(obj)
+
+
 def rig_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:
-    return [obj for obj in scene.objects if is_body(obj) or is_joint(obj) or is_drawn(obj) or is_water(obj)]
+    return list(filter(is_rigged, scene.objects))

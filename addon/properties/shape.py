@@ -1,5 +1,7 @@
 """The settings of one collision shape."""
 
+from typing import Any
+
 import bpy
 
 from .fields import choice, flag, integer, number, pointer, text, vector
@@ -44,6 +46,19 @@ FITS = (
 _LENGTH = {"subtype": "DISTANCE", "precision": 4, "step": 0.1}
 
 
+def _surface_velocity(axes: str) -> Any:
+    return vector(
+        "Surface Velocity",
+        f"Makes it a conveyor, which rubs as if its surface moved so. Along {axes}",
+        subtype="VELOCITY",
+        keyable=True,
+    )
+
+
+class DrawbarPart(bpy.types.PropertyGroup):
+    surface_velocity: _surface_velocity("the part's own axes")
+
+
 class DrawbarGenerated(bpy.types.PropertyGroup):
     mesh: pointer("Mesh", "The reduced mesh, or the convex parts", type=bpy.types.Mesh)
     source_digest: text("Source", "The hash of the geometry that it was made from")
@@ -76,6 +91,7 @@ class DrawbarShape(Substance, bpy.types.PropertyGroup):
         "Collides", "A shape that is off collides with nothing, and still has its mass", default=True, keyable=True
     )
     is_sensor: flag("Sensor", "Report what overlaps the shape. It then has no mass and exerts no force")
+    surface_velocity: _surface_velocity("the axes of the object that the shape fits")
     use_contact_offset: flag("Set Contact Offset", "Give the contact offset yourself")
     contact_offset: number(
         "Contact Offset", "How far ahead of touching contacts are made", default=0.01, min=0, **_LENGTH

@@ -19,3 +19,7 @@ LEVELS = 2**12
 ROTATION_UNIT = math.pi / (LEVELS // 2 - 1)
 # What a terrain gives its material.
 COMPACTION, DISTURBED, HEIGHT_CHANGE, SOIL_POSITION = "compaction", "disturbed", "height_change", "soil_position"
+
+# An emitter's instances have these too; see instance_table.py. Turns are rotation vectors in the world.
+ROTATION, TURN_AHEAD, TURN_BEHIND = "drawbar_rotation", "drawbar_turn_ahead", "drawbar_turn_behind"
+ID, KIND, GROUP = "drawbar_id", "drawbar_kind", "drawbar_group"

@@ -34,7 +34,7 @@ def _differs(old: Any, new: Any) -> bool:
     return old is None or tuple(old) != new if isinstance(new, tuple) else old != new
 
 
-def _set_input(modifier: Any, label: str, value: Any) -> bool:
+def set_input(modifier: Any, label: str, value: Any) -> bool:
     """Returns whether that changed it."""
     identifier = modifier.node_group.interface.items_tree[label].identifier
     if hasattr(modifier, "properties"):
@@ -75,11 +75,11 @@ def _line_inputs(obj: bpy.types.Object) -> dict[str, Any]:
     }
 
 
-def _debug_material(label: str) -> bpy.types.Material:
+def debug_material(label: str, color: tuple[float, ...]) -> bpy.types.Material:
     material: Any = next((each for each in bpy.data.materials if each.get(_DEBUG_MARK) == label), None)
     if material is None:
         material = bpy.data.materials.new(f"Drawbar {label}")
-        material[_DEBUG_MARK], material.diffuse_color = label, (*DEBUG_COLORS[label], 1)
+        material[_DEBUG_MARK], material.diffuse_color = label, (*color, 1)
         for node in material.node_tree.nodes if material.node_tree else ():
             if node.type == "BSDF_PRINCIPLED":
                 node.inputs["Base Color"].default_value = material.diffuse_color
@@ -100,7 +100,10 @@ def _track_inputs(obj: bpy.types.Object) -> dict[str, Any]:
         "Use Bounds": renderer.use_bounds,
         "Use Colors": renderer.use_debug_colors,
         **{name.replace("_", " ").title(): getattr(renderer, name)[:] for name in vectors},
-        **{label: _debug_material(label) if renderer.use_debug_colors else None for label in DEBUG_COLORS},
+        **{
+            label: debug_material(label, color) if renderer.use_debug_colors else None
+            for label, color in DEBUG_COLORS.items()
+        },
     }
 
 
@@ -127,5 +130,5 @@ def ensure_modifier(obj: bpy.types.Object) -> None:
     kind = "line" if is_line(obj) else "track" if is_track(obj) else "terrain"
     values = _INPUTS[kind](obj)
     modifier = _modifier_of(obj, kind) or _add_modifier(obj, kind)
-    if sum(_set_input(modifier, label, value) for label, value in values.items()):
+    if sum(set_input(modifier, label, value) for label, value in values.items()):
         obj.update_tag()

@@ -10,17 +10,30 @@ from ...solver import Model, Problem
 from ..animation import drivers, is_animated
 from ..groups import Memberships
 from ..parts import parts_by_body
-from ..properties import field_objects, is_baked, is_body, is_drawn, is_line, line_settings, rig_objects, scene_settings
+from ..properties import (
+    field_objects,
+    is_baked,
+    is_body,
+    is_drawn,
+    is_line,
+    is_rigged,
+    line_settings,
+    rig_objects,
+    scene_settings,
+)
+from ..templates import without_templates
 from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
 from .bodies import translate_bodies
 from .cables import translate_cables
+from .emitters import translate_emitters
 from .fields import translate_fields
 from .fluids import translate_fluids
 from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
+from .merging import translate_merging
 from .rig import Rig
 from .shovels import translate_shovels
 from .start import read_start
@@ -42,6 +55,8 @@ _FEATURES = (
     translate_vehicles,
     translate_terrains,
     translate_shovels,
+    translate_emitters,
+    translate_merging,
     translate_waters,
     translate_fluids,
     translate_materials,
@@ -84,7 +99,7 @@ def _check_drivers_can_run(rig: Rig) -> None:
 
 
 def empty_rig(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
-    memberships = Memberships(scene)
+    memberships, objects = Memberships(scene), without_templates(scene)
     names = [group.name_full for group in memberships.groups]
     model = Model(
         gravity=gravity_in_si(scene),
@@ -94,13 +109,13 @@ def empty_rig(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
     return Rig(
         scene=scene,
         blocks=blocks,
-        objects=rig_objects(scene),
+        objects=list(filter(is_rigged, objects)),
         model=model,
         timeline=Timeline.of(scene),
         metres_per_unit=metres_per_unit(scene),
         problems=version_problems(scene),
         fields=field_objects(scene),
-        parts=parts_by_body(scene.objects),
+        parts=parts_by_body(objects),
         memberships=memberships,
     )
 

@@ -65,7 +65,7 @@ class _Followers:
         simulation.set_targets(following, after.reshape(-1, 8)[follows, 1:])
 
 
-def _make_body(rig: Rig, start: Start, obj: bpy.types.Object) -> Body:
+def make_body(rig: Rig, start: Start, obj: bpy.types.Object) -> Body:
     settings, matrix, metres = body_settings(obj), start.matrices[obj], rig.metres_per_unit
     body = Body(name=obj.name, motion=Motion(settings.motion))
     if not np.isfinite(np.array(matrix)).all() or min(axis.length for axis in axes(matrix)) == 0:
@@ -138,7 +138,7 @@ def carrier_of(rig: Rig, start: Start, obj: bpy.types.Object) -> Body | None:
 
 def translate_bodies(rig: Rig, start: Start) -> None:
     for obj in filter(is_body, rig.objects):
-        rig.bodies[obj] = _make_body(rig, start, obj)
+        rig.bodies[obj] = make_body(rig, start, obj)
         has_animated_scale = is_animated(obj, "scale")
         if has_animated_scale or (not _is_simulated(obj) and any(is_animated(link, "scale") for link in lineage(obj))):
             rig.warn(obj, "its scale, or a parent's, is animated, but its shapes keep their first size.")

@@ -76,6 +76,7 @@ def translate_materials(rig: Rig, _: Start) -> None:
         **{each.name: getattr(settings.solver, each.name) for each in fields(SolverSettings)}
     )
     used = {shape.material for body in rig.model.bodies for shape in body.shapes}
+    used |= {shape.material for each in rig.emitters.values() for kind in each.kinds for shape in kind.body.shapes}
     used |= {wire.material for wire in rig.model.wires} | {cable.material for cable in rig.model.cables}
     used |= {track.material for track in rig.model.tracks} | {terrain.material for terrain in rig.model.terrains}
     for pair in settings.contact_materials:

@@ -15,6 +15,7 @@ from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source
 from ..timeline import Timeline
+from .emission import Emission
 
 
 class Control(Protocol):
@@ -87,6 +88,7 @@ class Rig:
     lines: dict[bpy.types.Object, Line] = field(default_factory=dict)
     terrains: dict[bpy.types.Object, Terrain] = field(default_factory=dict)
     shovels: dict[bpy.types.Object, Shovel] = field(default_factory=dict)
+    emitters: dict[bpy.types.Object, Emission] = field(default_factory=dict)
     # Bodies without shapes, for objects that are animated and are no bodies themselves.
     stand_ins: dict[bpy.types.Object, Body] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
@@ -96,7 +98,7 @@ class Rig:
 
     @property
     def has_motion(self) -> bool:
-        return bool(self.simulated or self.lines or self.terrains)
+        return bool(self.simulated or self.lines or self.terrains or self.emitters)
 
     @property
     def errors(self) -> list[Problem]:

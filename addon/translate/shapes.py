@@ -15,9 +15,10 @@ from ...solver.geometry.surface import SHEET_THICKNESS, surface_of
 from ...solver.limits import MAX_MESH_TRIANGLES
 from ..dependencies import all_pose_inputs, poses_read_by_drivers
 from ..parts import loose_parts
-from ..properties import body_settings
+from ..properties import body_settings, has_settings
 from ..properties.shape import MESH_TYPES, DrawbarShape
 from ..transforms import pose_in_si, rigid_part, stretch_part
+from .conveyors import translate_conveyor
 from .fitting import fit_primitive, recognise
 from .height_fields import fit_height_field
 from .loads import ShapeSwitch
@@ -131,6 +132,19 @@ def _warn_of_moving_mesh(rig: Rig, obj: bpy.types.Object, points: np.ndarray, tr
             )
 
 
+def source_points(rig: Rig, source: ShapeSource) -> np.ndarray:
+    """In SI, and in the source's rigid frame."""
+    return source.mesh.vertices @ np.array(stretch_part(source.to_body).to_3x3()).T * rig.metres_per_unit
+
+
+def place_shape(rig: Rig, shape: Shape, source: ShapeSource) -> Shape:
+    """From the source's rigid frame into the body's."""
+    offset = [part / rig.metres_per_unit for part in shape.position]
+    frame = rigid_part(source.to_body) @ Matrix.LocRotScale(offset, Quaternion(shape.orientation), None)
+    shape.position, shape.orientation = pose_in_si(frame, rig.metres_per_unit)
+    return shape
+
+
 def _make_shape(
     rig: Rig, start: Start, obj: bpy.types.Object, source: ShapeSource, settings: DrawbarShape | None
 ) -> Shape:
@@ -140,18 +154,14 @@ def _make_shape(
         source = source._replace(mesh=read_mesh(settings.generated.mesh))
     elif kind == "DECOMPOSITION":
         kind = "MESH"
-    points = source.mesh.vertices @ np.array(stretch_part(source.to_body).to_3x3()).T * rig.metres_per_unit
+    points = source_points(rig, source)
     if not (len(points) and np.isfinite(points).all()):
         return ConvexHull(points=points)
     if kind == "AUTO":
         kind = _automatic_kind(start, obj, source, points, is_sensor)
     if kind == "MESH" and body_settings(obj).motion == "DYNAMIC" and not is_sensor:
         _warn_of_moving_mesh(rig, obj, points, source.mesh.triangles)
-    shape = _fit(kind, points, source.mesh.triangles, settings)
-    offset = [part / rig.metres_per_unit for part in shape.position]
-    frame = rigid_part(source.to_body) @ Matrix.LocRotScale(offset, Quaternion(shape.orientation), None)
-    shape.position, shape.orientation = pose_in_si(frame, rig.metres_per_unit)
-    return shape
+    return place_shape(rig, _fit(kind, points, source.mesh.triangles, settings), source)
 
 
 def _surface_settings(rig: Rig, settings: DrawbarShape) -> dict[str, Any]:
@@ -183,6 +193,8 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object, body: Body) 
                 is_sensor=settings.is_sensor,
                 **_surface_settings(rig, settings),
             )
+            along = settings.source if settings.fit == "OBJECT" else obj
+            translate_conveyor(rig, start, obj, body, (obj, f"drawbar.body.shapes[{index}].surface_velocity"), along)
             if start.sources(obj, path):
                 rig.controls.append(ShapeSwitch(obj, body, body.shapes[-1], path))
                 rig.fail_if_simulated(obj, all_pose_inputs(poses_read_by_drivers(obj, path)))
@@ -190,3 +202,5 @@ def translate_shapes(rig: Rig, start: Start, obj: bpy.types.Object, body: Body) 
         if len(start.meshes[part].triangles):
             lead = next((settings for settings in own if not settings.is_sensor), None)
             add(part_source(rig, start, obj, part), None, **(_surface_settings(rig, lead) if lead else {}))
+            if has_settings(part):
+                translate_conveyor(rig, start, obj, body, (part, "drawbar.part.surface_velocity"), part)

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, NamedTuple
@@ -15,6 +15,7 @@ from ..animation import live_curves
 from ..parts import GEOMETRY_TYPES, is_filled, used_parts, water_parts
 from ..properties import (
     body_settings,
+    has_settings,
     is_body,
     is_drawn,
     is_joint,
@@ -155,8 +156,9 @@ def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object
             yield obj, path, path if isinstance(value, int | float | str) else f"{path}[{curve.array_index}]"
 
 
-def read_start(rig: Rig) -> Start:
-    sources = _shape_sources(rig)
+def read_start(rig: Rig, others: Sequence[bpy.types.Object] = ()) -> Start:
+    """The matrices and meshes of `others` are read too."""
+    sources = [*_shape_sources(rig), *others]
     placed = [*rig.objects, *rig.fields, *sources, *_joint_frames(rig), *(node.parent for node in _route_nodes(rig))]
     placed += _driver_paths(rig)
     start = Start(start_matrices(rig.scene, rig.blocks, placed), {}, {}, {})
@@ -164,7 +166,8 @@ def read_start(rig: Rig) -> Start:
     shared = {mesh: read_mesh(mesh) for mesh in set(plain.values())}
     start.meshes = {obj: shared[mesh] for obj, mesh in plain.items() if mesh}
     modified = [obj for obj, mesh in plain.items() if mesh is None]
-    animated = [entry for obj in dict.fromkeys((*rig.objects, *rig.fields)) for entry in _animated_settings(obj)]
+    owners = dict.fromkeys((*rig.objects, *rig.fields, *filter(has_settings, sources)))
+    animated = [entry for obj in owners for entry in _animated_settings(obj)]
     if modified or animated:
         values = [(obj, element) for obj, _, element in animated]
         with sampler(rig.scene, rig.blocks, [*((obj, GEOMETRY) for obj in modified), *values]) as evaluate:
