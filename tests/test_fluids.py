@@ -198,6 +198,13 @@ def test_a_small_raft_rides_a_regular_wave_round_its_orbit():
     assert simulation.water(water).depth_at((3, 4, 0)) == 0
 
 
+def test_a_sunken_body_displaces_its_volume_also_under_a_crest():
+    body = box(position=(0, 0, -3))
+    immersion = in_water(0, body, water=Water(waves=[WAVE])).immersion(body)
+    assert immersion.displaced_volume == approx(1, rel=1e-4)
+    assert immersion.force[2] < 0.97 * 1000 * G
+
+
 def moving_mesh(time, cells=80):
     return grid_mesh(40, cells, lambda x, y: wave_heights(x, y, time))
 

@@ -79,7 +79,7 @@ def _add_wetting(
 ) -> Vec6:
     """Adds to the matrices, and returns the load."""
     floater, sums, lines, first = hulls.floaters[index], hulls.sums, hulls.matrices, MATRIX_LINES * index
-    density, volume, plane = density * wetting.share, max(dot(wetting.buoyancy.linear, up), 0.0), wetting.waterplane
+    density, volume, plane = density * wetting.share, wetting.volume, wetting.waterplane
     heave = volume + floater.added_mass * max(dot(_product(sums, MASS_SUMS, Vec6(up, ZERO)).linear, up), 0.0)
     damping = 2.0 * floater.wave_damping * math.sqrt(gravity * heave / (abs(plane.total) + 1e-3 * wetting.area))
     for line in range(6):

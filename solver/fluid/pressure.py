@@ -33,6 +33,7 @@ class Wetting(NamedTuple):
 
     buoyancy: Vec6
     drag: Vec6
+    volume: float
     area: float
     # The share of that which is inside the pool, and the fluid's mean velocity there.
     share: float
@@ -92,7 +93,7 @@ def wet_hull(hulls: Hulls, floater: Floater, motion: Vec6, up: Vec3) -> Wetting:
     """`hulls.flows` must hold the fluid at its vertices. Fills `hulls.sums`."""
     flows, sums, buoyancy, drag, mean_velocity = hulls.flows, hulls.sums, ZERO6, ZERO6, ZERO
     dampers = waterplane = Moments(0.0, ZERO, ZERO, ZERO)
-    wet_area = inside_area = 0.0
+    wet_area = inside_area = volume = 0.0
     for line in range(SUM_LINES):
         sums[line] = ZERO6
     for index in range(floater.first_panel, floater.first_panel + floater.panel_count):
@@ -108,20 +109,24 @@ def wet_hull(hulls: Hulls, floater: Floater, motion: Vec6, up: Vec3) -> Wetting:
         area, middle, normal = panel.area, panel.middle, panel.entry.linear
         if wet == 3:
             head, moment = _head_sums(a, b, c, Vec3(at_a.head, at_b.head, at_c.head), area)
+            depths = area * (at_a.depth + at_b.depth + at_c.depth)
         else:
             to_b, to_c = at_a.depth / (at_a.depth - at_b.depth), at_a.depth / (at_a.depth - at_c.depth)
             p, q = add_scaled(a, to_b, b - a), add_scaled(a, to_c, c - a)
             if wet == 1:
                 area, middle, waterplane = area * to_b * to_c, (a + p + q) / 3.0, _with_waterline(waterplane, q, p, up)
                 head, moment = _head_sums(a, p, q, Vec3(at_a.head, 0.0, 0.0), area)
+                depths = area * at_a.depth
             else:
                 near, far = area * (1.0 - to_b), area * to_b * (1.0 - to_c)
                 head, moment = _head_sums(p, b, c, Vec3(0.0, at_b.head, at_c.head), near)
                 more_head, more_moment = _head_sums(p, c, q, Vec3(0.0, at_c.head, 0.0), far)
                 head, moment, area = head + more_head, moment + more_moment, near + far
+                depths = near * at_b.depth + area * at_c.depth
                 middle = ((p + b + c) * near + (p + c + q) * far) / max(3.0 * area, 1e-300)
                 waterplane = _with_waterline(waterplane, p, q, up)
         buoyancy -= Vec6(normal * head, cross(moment, normal))
+        volume -= depths * dot(normal, up) / 3.0
         velocity = (at_a.velocity + at_b.velocity + at_c.velocity) / 3.0
         wet_area, mean_velocity = wet_area + area, add_scaled(mean_velocity, area, velocity)
         inside_area += area * (int(at_a.is_inside) + int(at_b.is_inside) + int(at_c.is_inside)) / 3.0
@@ -139,4 +144,4 @@ def wet_hull(hulls: Hulls, floater: Floater, motion: Vec6, up: Vec3) -> Wetting:
         _add_outer(sums, MASS_SUMS, entry, panel.potential * area)
     _add_point_dampers(sums, dampers)
     whole = max(wet_area, 1e-300)
-    return Wetting(buoyancy, drag, wet_area, inside_area / whole, mean_velocity / whole, waterplane)
+    return Wetting(buoyancy, drag, max(volume, 0.0), wet_area, inside_area / whole, mean_velocity / whole, waterplane)
