@@ -359,6 +359,13 @@ def _has_no_place(around: Surroundings, arrays: WireArrays, point: Point, neighb
 
 
 @helper
+def _doubles_back(before: Point, point: Point, after: Point) -> bool:
+    """Between two contacts on its own shape. Each such one would make two more, and coil the wire on the spot."""
+    is_between_own = before.kind == after.kind == CONTACT and before.collider == after.collider == point.collider
+    return is_between_own and dot(point.position - before.position, after.position - point.position) < 0.0
+
+
+@helper
 def add_catch(around: Surroundings, arrays: WireArrays, index: int) -> bool:
     """Put the contact that was found into segment `index`. Returns whether it bends the wire."""
     points, share, old_length = arrays.points, arrays.catch[0].share, segment_length(arrays.points, index)
@@ -367,6 +374,7 @@ def add_catch(around: Surroundings, arrays: WireArrays, index: int) -> bool:
     seat(around, points, index + 1, arrays.wire[0].radius, 0.0, True)
     if (
         point.turn <= 0.0
+        or (point.rod_length == 0.0 and _doubles_back(before, point, points[index + 2]))
         or _has_no_place(around, arrays, point, before)
         or _has_no_place(around, arrays, point, points[index + 2])
     ):
