@@ -52,10 +52,19 @@ _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     fit_slabs: (TriangleMesh, HeightField),
     **dict.fromkeys(distance_field.KERNELS, (SignedDistanceField,)),
 }
+_FIRST, _SECOND = (
+    [
+        kernel
+        for feature in FEATURES
+        if (feature in (Fluids, Emitters, Terrains, Merging)) == is_second
+        for kernel in feature.kernels
+    ]
+    for is_second in (False, True)
+)
 # In groups that share their helpers, each with what most scenes need first.
 KERNEL_GROUPS: tuple[tuple[Kernel[..., Any], ...], ...] = (
-    (*solvers.KERNELS, *world.KERNELS, *(kernel for feature in FEATURES for kernel in feature.kernels)),
-    (*detector.KERNELS, *_SHAPE_KERNELS, collide_mesh_pairs, reduce_by_body),
+    (*solvers.KERNELS, *world.KERNELS, *_FIRST),
+    (*detector.KERNELS, *_SHAPE_KERNELS, collide_mesh_pairs, reduce_by_body, *_SECOND),
 )
 
 

@@ -42,7 +42,9 @@ def is_ready(model: Model | None = None) -> bool:
     if not _compilations:
         choose_cache_folder()
         _ensure_writable_cache()
-        _compilations.extend(map(BackgroundCompilation, KERNEL_GROUPS))
+        needed = set(kernels_of(model)) if model else set()
+        ordered = (sorted(group, key=lambda kernel: kernel not in needed) for group in KERNEL_GROUPS)
+        _compilations.extend(map(BackgroundCompilation, ordered))
     if not any(compilation.is_running for compilation in _compilations):
         return True
     return model is not None and all(kernel.is_compiled for kernel in kernels_of(model))
