@@ -14,6 +14,10 @@ from environments import ROOT, blender_environment, environment, run, run_togeth
 
 _OUTPUT = ROOT / "out"
 _SUITES = [["tests"], ["blender_tests"]]
+# The kernels are the same under every Blender, so the second runs only the solver tests that lean on numpy or Python.
+_PORTABLE_TESTS = [
+    f"tests/test_{name}.py" for name in ("geometry", "hulls", "kernel_cache", "mixed_scenes", "soil_files", "state")
+]
 _SMOKE_TESTS = ["blender_tests/test_rigging.py", "blender_tests/test_bake.py"]
 
 
@@ -25,8 +29,9 @@ def demo(_: argparse.Namespace) -> None:
 
 
 def test(options: argparse.Namespace) -> None:
-    """run the tests on Blender 4.5 and 5.2, and a smoke test on the newest"""
-    suites = {"4.5": _SUITES, "5.2": _SUITES, "newest": [_SMOKE_TESTS]}
+    """run all tests on Blender 4.5, those that could differ on 5.2, and a smoke test on the newest"""
+    files = [str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("blender_tests/test_*.py"))]
+    suites = {"4.5": _SUITES, "5.2": [files[::2], [*files[1::2], *_PORTABLE_TESTS]], "newest": [_SMOKE_TESTS]}
     for version in [options.blender] if options.blender else suites:
         print(f"Testing on Blender {version}.", flush=True)
         python = blender_environment(f"blender-{version}")
