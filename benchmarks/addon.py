@@ -55,10 +55,9 @@ def _pace(example: str) -> str:
 
 
 def examples() -> dict[str, str]:
-    return {
-        f"Solving `{name}`": _pace(name)
-        for name in ("wrecking_ball", "crane", "hose", "tracked_vehicle", "car", "excavator", "bulldozer")
-    }
+    from drawbar.addon.example_list import EXAMPLES
+
+    return {f"Solving `{name}`": _pace(name) for name, *_ in EXAMPLES}
 
 
 def wire_load() -> dict[str, str]:

@@ -179,7 +179,7 @@ class _Parameters:
 
 @dataclass(eq=False, kw_only=True)
 class Hydrodynamics(_Parameters):
-    """How `objects` meet water; all others have the defaults. docs/water.md explains each value.
+    """How `objects` meet water; all others have the defaults. docs/fluids.md explains each value.
 
     A shape's own entry gives it the three coefficients and the tessellation. The rest is its body's.
     """
