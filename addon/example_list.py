@@ -11,4 +11,5 @@ EXAMPLES = (
     ("excavator", "Excavator", "A 21 t excavator digs a trench in three passes, and dumps the spoil beside it", 7),
     ("bulldozer", "Bulldozer", "A 20 t bulldozer cuts through a bank, pushes up a heap, and backs off", 8),
     ("deck_crane", "Deck Crane", "A moored workboat in waves heels as it lifts a 7 t sinker out of the sea", 9),
+    ("dump_truck", "Dump Truck", "A conveyor loads a tipper with rocks, which it hauls merged and tips out", 10),
 )

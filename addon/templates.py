@@ -44,7 +44,8 @@ def contains_emitter(entry: Any) -> bool:
 def template_families(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[bpy.types.Object]]:
     """For each root of the scene's templates: itself, and then its descendants."""
     entries = (entry for obj in filter(is_emitter, scene.objects) for entry in emitter_settings(obj).templates)
-    families = {root: [root] for entry in entries if not contains_emitter(entry) for root in roots_of(entry)}
+    listed = ((entry.id_data, roots_of(entry)) for entry in entries)
+    families = {root: [root] for emitter, roots in listed if not _descends_from(emitter, roots) for root in roots}
     for obj in bpy.data.objects if families else ():
         link = obj
         while (link := link.parent) is not None:

@@ -121,8 +121,10 @@ def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
     if not sampling.is_sampling() and not _is_rendering:
         player = players.player_of(scene)
         player.absorb_baked_edits()
-        if _is_playing() and not player.is_dirty:  # written after the change, a terrain would be evaluated twice
-            player.show_cached_recordings()
+        # Written after the change, these would be evaluated twice.
+        player.show_cached_instances()
+        if _is_playing() and not player.is_dirty:
+            player.show_cached_terrains()
 
 
 @persistent

@@ -56,6 +56,8 @@ def look_of(kind: Kind) -> Look:
 
 def restyle_instances(rig: Rig) -> None:
     """An emitter that was duplicated, or whose instances were deleted, gets new ones."""
+    if not rig.emitters:
+        return
     drawn = {emitter for emitter, _ in instances_by_emitter(rig.scene)}
     for emitter in rig.emitters:
         if emitter not in drawn:

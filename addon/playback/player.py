@@ -181,14 +181,21 @@ class Player:
         else:
             ahead = min(self.frame + self.rig.timeline.stretch, self.last_frame)
             self.is_behind |= not self.ensure_cache().advance_to(ahead, seconds)
-            self.show_cached_recordings()
+            self.show_cached_terrains()
+            self.show_cached_instances()
 
-    def show_cached_recordings(self) -> None:
+    def _frames_around(self) -> range:
+        frame = self.rig.timeline.scene_frames_to(self.frame)
+        return range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
+
+    def show_cached_terrains(self) -> None:
         if self.can_play and self.cache:
-            frame = self.rig.timeline.scene_frames_to(self.frame)
-            frames = range(math.floor(frame + _WHOLE), math.ceil(frame - _WHOLE) + 1)
-            show_terrain_frames(self.rig, self.cache.terrains, frames)
-            show_instance_frames(self.rig, self.cache.instances, frames)
+            show_terrain_frames(self.rig, self.cache.terrains, self._frames_around())
+
+    def show_cached_instances(self) -> None:
+        """It touches only objects that are in the scene now, so it is safe before a `sync`."""
+        if self.cache and self.rig.emitters and self.can_play:
+            show_instance_frames(self.rig, self.cache.instances, self._frames_around())
 
     def draw_all_cached_frames(self) -> None:
         """An unlocked render cannot write meshes, so they must hold every frame beforehand."""

@@ -39,6 +39,9 @@ def blank_row(count: int) -> Row:
 def write_instances(obj: bpy.types.Object, rows: Sequence[Row], first: int, scene: bpy.types.Scene) -> None:
     """`first` counts the scene's frames from the simulation's start."""
     timeline, directory, mesh = Timeline.of(scene), blank_row(len(rows) + 1), own_mesh(obj)
+    if not any(len(row[ID]) for row in rows):
+        mesh.clear_geometry()
+        return
     directory[ID][:] = np.cumsum([len(row[ID]) for row in (directory, *rows)])
     directory[AHEAD][0] = timeline.frame_of_scene_frame(first), timeline.stretch, len(rows)
     mesh[TAPE_MARK] = True

@@ -393,6 +393,55 @@ def float_a_boat():
     yield from screenshots("air", 1)
 
 
+def emit_into_a_sink():
+    scene = bpy.context.scene
+    bpy.data.batch_remove(list(bpy.data.objects))
+    scene.frame_set(1)
+    look_at_the_origin()
+    for name, location, scale in (
+        ("Floor", (0, 0, -0.1), (8, 8, 0.2)),
+        ("Crate", (-2, -2, 0.4), (0.8, 0.8, 0.8)),
+        ("Brick", (2, -2, 0.1), (0.4, 0.2, 0.12)),
+        ("Chute", (0, 0, 2), (2.5, 2.5, 0.8)),
+        ("Pit", (1.5, 1, 0.2), (2, 2, 0.4)),
+    ):
+        bpy.ops.mesh.primitive_cube_add(size=1, location=location)
+        bpy.context.object.name, bpy.context.object.scale = name, scale
+    api.add_body(bpy.data.objects["Floor"], "STATIC")
+    api.add_body(bpy.data.objects["Crate"], "DYNAMIC")
+    yield from show_tab("PHYSICS")
+    yield from click_button("drawbar.sink_add")
+    select("Chute")
+    yield 0.5
+    yield from click_button("drawbar.emitter_add")
+    chute = bpy.data.objects["Chute"]
+    yield from until(lambda: chute.drawbar.emitter.enabled, 5)
+    yield 1.0
+    yield from screenshot("no_templates")
+    select("Brick", "Chute")
+    yield from click_button("drawbar.template_add", is_at_edge=True)
+    yield from until(lambda: api.check() == [], 5)
+    chute.drawbar.emitter.use_maximum, chute.drawbar.emitter.maximum = True, 40
+    scene.drawbar.merging.enabled = scene.drawbar.merging.use_debug_colors = True
+    yield 1.0
+    yield from until(lambda: compiling.progress() is None, 400)
+    yield from over_view("SPACE")
+    yield from until(lambda: scene.frame_current > 40, 60)
+    yield from over_view("SPACE")
+    scene.frame_set(60)
+    shown = sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
+    assert 0 < shown == 40 - api.sink_reading(bpy.data.objects["Pit"]).count < 40
+    yield from screenshots("emitter", 2)
+    yield from click_button("drawbar.instances_make_real")
+    yield from until(lambda: len(bpy.data.objects) > shown, 5)
+    yield from over_view("Z", ctrl=True)
+    for name in ("Pit", "Brick", "Chute Bodies"):
+        select(name)
+        yield from screenshots(name.lower().replace(" ", "_"), 1)
+    yield from show_tab("SCENE")
+    yield from screenshots("merging", 3)
+
+
 def script():
     for part in (
         set_up,
@@ -410,6 +459,7 @@ def script():
         add_a_terrain_and_a_shovel,
         dig,
         float_a_boat,
+        emit_into_a_sink,
     ):
         yield from part()
     (desk.FOLDER / "report.json").write_text(json.dumps(report))
