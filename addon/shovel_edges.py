@@ -6,7 +6,6 @@ from typing import NamedTuple
 
 import numpy as np
 
-from ..solver.geometry.solids import area_vectors
 from .shovel_sections import Sections, cross_2d, cut_sections, find_width_axis
 
 # In lengths of the mouth: how much of the plate behind a lip gives its direction, and what counts as at the lip.
@@ -135,8 +134,6 @@ def guess_edges(
     triangles: np.ndarray, clues: Clues, cutting: np.ndarray | None = None, top: np.ndarray | None = None
 ) -> Edges | None:
     """The rest suits the edges that are given. All run from left to right, whichever way those were given."""
-    if not (np.isfinite(triangles).all() and area_vectors(triangles).any()):
-        return None
     given = cutting if cutting is not None else top
     across = find_width_axis(triangles, clues.up) if given is None else _unit(given[1] - given[0])
     if (sections := cut_sections(triangles, across)) is None:
@@ -165,3 +162,13 @@ def guess_edges(
     ):  # a lump, with no plate
         direction = _unit(lower.place - upper.place)
     return Edges(cutting, top, plane @ direction)
+
+
+def is_plain_blade(triangles: np.ndarray, cutting: np.ndarray) -> bool:
+    """Whether it is too shallow for a bucket, and has no teeth on that cutting edge."""
+    if (sections := cut_sections(triangles, _unit(cutting[1] - cutting[0]))) is None:
+        return False
+    mouth = _find_mouth(sections, np.zeros(2))
+    place = mouth.lips[np.linalg.norm(mouth.lips - cutting.mean(0) @ sections.plane, axis=1).argmin()]
+    lip = _measure_lip(sections.plain, place, mouth)
+    return mouth.depth < _BUCKET_DEPTH * mouth.length and not _has_teeth(sections, lip, mouth)

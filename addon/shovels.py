@@ -10,6 +10,7 @@ import bpy
 import numpy as np
 
 from ..solver import ShovelSettings
+from ..solver.geometry.solids import area_vectors
 from ..solver.limits import MAX_COORDINATE
 from ..solver.problems import Checker
 from .animation import action_curves
@@ -19,7 +20,7 @@ from .parts import GEOMETRY_TYPES
 from .playback.player import player_of
 from .properties import body_settings, is_body, is_joint, is_shovel, joint_settings, object_settings
 from .rigging import add_body, checker_for, prepare_scene, remove_body
-from .shovel_edges import Clues, Edges, guess_edges
+from .shovel_edges import Clues, Edges, guess_edges, is_plain_blade
 from .transforms import lineage, rigid_part
 from .translate import empty_rig
 from .translate.mirrored import write_mirrored
@@ -59,15 +60,32 @@ def _clues(rig: Rig, start: Start, obj: bpy.types.Object) -> Clues:
     return Clues(turn[2], ahead @ turn, np.mean(pivots, 0) if pivots else None)
 
 
-def _guess(obj: bpy.types.Object, cutting: Edge | None = None, top: Edge | None = None) -> Edges | None:
+def _solid(obj: bpy.types.Object) -> tuple[np.ndarray, Clues, np.ndarray] | None:
+    """Its triangles and its clues in the body's frame, and the matrix that leads there."""
     scene = bpy.context.scene
     rig = empty_rig(scene, fingerprint(scene).blocks)
     start = read_start(rig)
     to_body = local_to_body(rig, start, obj) if obj in start.matrices else np.zeros((3, 3))
     if not (np.isfinite(to_body).all() and np.linalg.det(to_body)):
         return None
+    triangles = solid_triangles(rig, start, obj)
+    has_faces = np.isfinite(triangles).all() and area_vectors(triangles).any()
+    return (triangles, _clues(rig, start, obj), to_body) if has_faces else None
+
+
+def _is_plain_blade(obj: bpy.types.Object) -> bool:
+    if (solid := _solid(obj)) is None:
+        return False
+    triangles, _, to_body = solid
+    return is_plain_blade(triangles, np.array(map_edge(to_body, _stored(obj).cutting)))
+
+
+def _guess(obj: bpy.types.Object, cutting: Edge | None = None, top: Edge | None = None) -> Edges | None:
+    if (solid := _solid(obj)) is None:
+        return None
+    triangles, clues, to_body = solid
     given = [None if edge is None else np.array(map_edge(to_body, edge)) for edge in (cutting, top)]
-    edges = guess_edges(solid_triangles(rig, start, obj), _clues(rig, start, obj), *given)
+    edges = guess_edges(triangles, clues, *given)
     if edges is None:
         return None
     to_local = np.linalg.inv(to_body)
@@ -141,7 +159,8 @@ def add_shovel(
     _store(obj, edges and edges._replace(**known))
     shovel = object_settings(obj).shovel
     if not shovel.enabled:
-        write_mirrored(shovel.settings, ShovelSettings(), metres_per_unit(bpy.context.scene))
+        settings = ShovelSettings(tooth_count=0) if _is_plain_blade(obj) else ShovelSettings()
+        write_mirrored(shovel.settings, settings, metres_per_unit(bpy.context.scene))
     shovel.enabled = True
     prepare_scene(obj)
     return shovel

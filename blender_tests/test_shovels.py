@@ -38,6 +38,7 @@ def test_edges_are_guessed_from_the_mesh(kind, build):
     api.add_shovel(obj)
     assert_fits(obj, kind)
     assert errors() == []
+    assert (obj.drawbar.shovel.settings.tooth_count > 0) == (kind in BUCKETS)
 
 
 @pytest.mark.parametrize("kind", [*BUCKETS, "curved blade"])

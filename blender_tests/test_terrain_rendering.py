@@ -112,7 +112,7 @@ def test_a_bake_shows_what_played_in_any_order_and_clears(tmp_path):
     terrain.drawbar.terrain.soil.cohesion = 0
     assert api.bake_state() == "OUTDATED"
     terrain.drawbar.terrain.soil.cohesion = 2100
-    bpy.data.objects["Tool"].drawbar.shovel.settings.tooth_count = 0
+    bpy.data.objects["Tool"].drawbar.shovel.settings.tooth_count = 2
     assert api.bake_state() == "OUTDATED"
     api.clear_bake()
     assert authored_state() == before

@@ -69,8 +69,7 @@ def _make_shovel(shop: Workshop, blade: bpy.types.Object) -> None:
         [shop.point((x, side * looks.BLADE_WIDTH / 2, z)) for side in (1, -1)]
         for x, z in (looks.BLADE_PROFILE[-1], looks.BLADE_PROFILE[0])
     )
-    shovel = add_shovel(blade, cutting_edge=edge, top_edge=top, cutting_direction=(edge_x - heel_x, 0, edge_z - heel_z))
-    shovel.settings.tooth_count = 0
+    add_shovel(blade, cutting_edge=edge, top_edge=top, cutting_direction=(edge_x - heel_x, 0, edge_z - heel_z))
 
 
 def _build(shop: Workshop) -> None:

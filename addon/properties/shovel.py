@@ -38,9 +38,7 @@ _Faces: Any = type(
 
 
 class DrawbarShovelSettings(_Faces, bpy.types.PropertyGroup):
-    tooth_count: integer(
-        "Teeth", "How many the soil resists. They need no shapes. Give a blade none", default=6, min=0, max=1000
-    )
+    tooth_count: integer("Teeth", "How many the soil resists. They need no shapes", default=6, min=0, max=1000)
     tooth_length: _length("Length", "How far the teeth reach beyond the cutting edge", 0.15, max=1e6)
     tooth_tip_radius: _length("Tip Radius", "Of a tooth", 0.015, max=1e6)
     tooth_base_radius: _length("Base Radius", "Of a tooth", 0.075, max=1e6)

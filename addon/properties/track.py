@@ -73,7 +73,9 @@ class DrawbarTrackProperties(_compliance_fields(), bpy.types.PropertyGroup):  # 
     )
     merge_shoes: flag("Merge Shoes", "Solve straight runs of shoes as one body each, which is faster")
     shoes_per_segment: integer("Shoes per Segment", "The most that are merged into one", default=16, min=2, max=32)
-    merge_angle: _angle("Merge Angle", "Shoes merge within this of straight, and split at twice that", 4, 0.5)
+    merge_angle: _angle(
+        "Merge Angle", "Shoes may merge within this of straight, and split where they must bend by twice that", 4, 0.5
+    )
     reduce_contacts: flag("Reduce Contacts", "Leave out points on the ground that others stand in for", default=True)
 
 
