@@ -82,6 +82,14 @@ def test_a_compound_is_drawn_as_it_collides_wherever_its_origin_is(scene, unit):
     assert len(heights) == 24 and min(heights) == approx(0, abs=2e-3)
 
 
+def test_many_templates_are_each_drawn_as_themselves():
+    chute, _ = hopper()
+    for number in range(14):
+        api.add_template(chute, cube(f"Chip {number}", scale=(0.05,) * 3))
+    names = [obj.name for obj in api.emitter_reading(chute, 25).templates]
+    assert [name for name, _ in drawn(chute, 25).values()] == names and len(set(names)) == 15
+
+
 def test_keys_steer_the_rate_and_the_velocity_along_the_axes_on_screen(scene):
     scene.use_gravity = False
     chute, _ = hopper()
@@ -151,6 +159,7 @@ def test_a_duplicated_emitter_gets_instances_of_its_own_and_a_deleted_one_leaves
         (lambda _, brick: (select(brick), bpy.ops.object.delete()), "Chute: its template 1 is not set, or was deleted"),
         (lambda _, brick: brick.data.clear_geometry(), "Brick: it is a template without a solid shape"),
         (lambda _, brick: brick.data.transform(Matrix.Scale(0, 4, (0, 0, 1))), "Brick: "),
+        (lambda _, brick: api.add_joint("HINGE", brick), "Brick Hinge: Brick is a template"),
         (lambda chute, brick: setattr(chute, "parent", brick), "Chute: it is itself a part of its template Brick"),
     ],
 )

@@ -20,7 +20,8 @@ _TRIANGLE_CORNERS = [side[corner] for side in _SIDES for corner in (0, 1, 2, 0, 
 _EDGE_CORNERS = [side[corner] for side in _SIDES for corner in (0, 1, 1, 2, 2, 3, 3, 0)]
 # A box that lay in its body's faces would flicker.
 _GROWTH = 1.01
-_OPACITY = 0.3
+# Each one's primitive, corners and opacity.
+_PASSES: tuple[Any, ...] = (("TRIS", _TRIANGLE_CORNERS, 0.3), ("LINES", _EDGE_CORNERS, 1.0))
 
 
 def merged_boxes(context: bpy.types.Context) -> Iterator[tuple[int, list[Vector]]]:
@@ -44,7 +45,7 @@ def _draw_groups() -> None:
     boxes, shader = list(merged_boxes(context)), gpu.shader.from_builtin("FLAT_COLOR")
     gpu.state.blend_set("ALPHA")
     gpu.state.depth_test_set("LESS_EQUAL")
-    for kind, order, opacity in (("TRIS", _TRIANGLE_CORNERS, _OPACITY), ("LINES", _EDGE_CORNERS, 1.0)) if boxes else ():
+    for kind, order, opacity in _PASSES if boxes else ():
         content: Any = {
             "pos": [corners[index] for _, corners in boxes for index in order],
             "color": [color for group, _ in boxes for color in [(*group_color(group), opacity)] * len(order)],

@@ -104,9 +104,11 @@ class InstanceCache:
         return [moment.row for moment in self.moments[emitter][frames.start : frames.stop]]
 
     def reading(self, emitter: bpy.types.Object, frame: int) -> EmitterReading:
-        (row, *totals), kinds = self.moments[emitter][frame], self._rig.emitters[emitter].kinds
+        (row, count, emitted, backlog), kinds = self.moments[emitter][frame], self._rig.emitters[emitter].kinds
         return EmitterReading(
-            *totals,  # type: ignore[arg-type]
+            count=count,
+            emitted=emitted,
+            backlog=backlog,
             ids=row[ID].copy(),
             templates=[kinds[kind].root for kind in row[KIND].tolist()],
             poses=np.hstack([row["position"] * self._rig.metres_per_unit, row[ROTATION]]).astype(float),

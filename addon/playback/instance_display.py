@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 from collections.abc import Iterator
+from typing import Any
 
 import bpy
 
@@ -30,7 +31,7 @@ def instances_by_emitter(scene: bpy.types.Scene) -> Iterator[tuple[bpy.types.Obj
 
 def add_instances(scene: bpy.types.Scene, emitter: bpy.types.Object) -> None:
     name = f"{emitter.name} Bodies"
-    obj = bpy.data.objects.new(name, bpy.data.meshes.new(name))
+    obj: Any = bpy.data.objects.new(name, bpy.data.meshes.new(name))
     homes = (home for home in scene.collection.children_recursive if home in emitter.users_collection)
     next((home for home in homes if home.is_editable and not home.override_library), scene.collection).objects.link(obj)
     obj.lock_location = obj.lock_rotation = obj.lock_scale = (True, True, True)

@@ -94,6 +94,7 @@ class Player:
         self.watch_baked()
         self._ignored = ignored_in(scene)
         if self.rig is None and not rig_objects(scene):
+            show_no_instances(scene)
             return
         self.digest, blocks = fingerprint(scene)
         key = (self.digest, [(block.session_uid, block.name) for block in blocks], version_problems(scene))

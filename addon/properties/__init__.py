@@ -221,7 +221,7 @@ def shovel_settings(obj: bpy.types.Object) -> Any:
 
 def merge_thresholds(scene: bpy.types.Scene, obj: bpy.types.Object) -> Any:
     """The settings that hold them: its own, those that it shares, or the scene's."""
-    settings = _sharer(obj, "merging", "shared_from", has_settings)
+    settings = _sharer(obj, "merging", "shared_from", lambda _: True)
     return settings if settings.use_thresholds else scene_settings(scene).merging
 
 

@@ -7,10 +7,12 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
+import numpy as np
+from mathutils import Matrix
 
 from ..properties import is_instances, scene_settings
 from .group_colors import GROUP_COLORS
-from .instance_nodes import Look, build_instance_nodes
+from .instance_nodes import Look, build_instance_nodes, template_trees
 from .modifier import debug_material, set_input
 
 # Holds a hash of the looks that a node group was built for.
@@ -21,14 +23,21 @@ def _modifier_of(obj: bpy.types.Object) -> Any:
     return next((each for each in obj.modifiers if _MARK in (getattr(each, "node_group", None) or ())), None)
 
 
+def _rounded(matrix: Matrix) -> list[str]:
+    """Moving a template changes the last digits, which is no reason to build its nodes again."""
+    values = np.array(matrix)[:3]
+    size = np.abs(values).max() or 1.0
+    return [f"{size:.5g}", *(f"{value:z.5f}" for value in (values / size).flat)]
+
+
 def _digest(looks: Sequence[Look]) -> str:
-    matrices = [[[row[:] for row in matrix] for _, matrix in look] for look in looks]
+    matrices = [[_rounded(matrix) for _, matrix in look] for look in looks]
     return hashlib.sha256(repr(matrices).encode()).hexdigest()
 
 
 def _draws(tree: Any, looks: Sequence[Look]) -> bool:
-    infos = (node.inputs["Object"] for node in tree.nodes if node.bl_idname == "GeometryNodeObjectInfo")
-    objects = [socket.default_value for socket in infos if not socket.is_linked]
+    nodes = (node for each in template_trees(tree) for node in each.nodes)
+    objects = [node.inputs["Object"].default_value for node in nodes if node.bl_idname == "GeometryNodeObjectInfo"]
     return tree[_MARK] == _digest(looks) and objects == [obj for look in looks for obj, _ in look]
 
 
@@ -37,14 +46,14 @@ def remove_instance_modifier(obj: bpy.types.Object) -> None:
         tree = modifier.node_group
         obj.modifiers.remove(modifier)
         if not tree.users:
-            bpy.data.node_groups.remove(tree)
+            bpy.data.batch_remove([tree, *(each for each in template_trees(tree) if each.users == 1)])
 
 
 def ensure_instance_modifier(obj: bpy.types.Object, looks: Sequence[Look]) -> None:
-    modifier = _modifier_of(obj)
-    if not (modifier and _draws(modifier.node_group, looks)):
+    old = _modifier_of(obj)
+    if not (old and _draws(old.node_group, looks)):
         remove_instance_modifier(obj)
-        modifier = obj.modifiers.new("Drawbar Instances", "NODES")
+        modifier: Any = obj.modifiers.new("Drawbar Instances", "NODES")
         modifier.node_group = build_instance_nodes(f"Drawbar {obj.name}", looks)
         modifier.node_group[_MARK] = _digest(looks)
         obj.modifiers.move(len(obj.modifiers) - 1, 0)

@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from typing import Any
 
 import bpy
+import numpy as np
 from mathutils import Matrix
 
 from .attributes import AHEAD, BEHIND, GROUP, ID, KIND, ROTATION, TURN_AHEAD, TURN_BEHIND
@@ -14,6 +15,8 @@ from .group_colors import GROUP_COLORS
 
 # The objects that one kind of body is drawn with, and their matrices in its frame.
 Look = Sequence[tuple[bpy.types.Object, Matrix]]
+# Blender goes over a whole tree on each edit, so one large tree would take minutes to build.
+_LOOKS_PER_TREE = 6
 
 
 class _TableReader:
@@ -53,19 +56,40 @@ class _TableReader:
 
 def _part(graph: Graph, obj: bpy.types.Object, matrix: Matrix) -> Socket:
     instance = graph.node("ObjectInfo", obj, True).outputs["Geometry"]
-    columns = graph("FunctionNodeCombineMatrix", *(value for column in matrix.transposed() for value in column))
+    columns = graph("FunctionNodeCombineMatrix", *np.array(matrix).T.ravel().tolist())
     return graph("SetInstanceTransform", instance, True, columns)
 
 
-def _templates(graph: Graph, looks: Sequence[Look]) -> Socket:
-    """An instance for each. Of a node's several links, the last one made comes first."""
+def _new_tree(name: str) -> Any:
+    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
+    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    return tree
+
+
+def _in_order(graph: Graph, parts: list[Socket]) -> Socket:
+    """Of a node's several links, the last one made comes first."""
+    return graph.join(*reversed(parts))
+
+
+def _template_tree(looks: Sequence[Look]) -> bpy.types.NodeTree:
+    graph = Graph(_new_tree(".Drawbar Templates"))
     kinds = [graph("GeometryToInstance", graph.join(*(_part(graph, *part) for part in look))) for look in looks]
-    return graph.join(*reversed(kinds))
+    graph.node("NodeGroupOutput", _in_order(graph, kinds))
+    return graph.tree
+
+
+def _templates(graph: Graph, looks: Sequence[Look]) -> Socket:
+    """An instance for each."""
+    trees = (_template_tree(looks[first : first + _LOOKS_PER_TREE]) for first in range(0, len(looks), _LOOKS_PER_TREE))
+    return _in_order(graph, [graph("Group", node_tree=tree) for tree in trees])
+
+
+def template_trees(tree: Any) -> list[Any]:
+    return [node.node_tree for node in tree.nodes if node.bl_idname == "GeometryNodeGroup" and node.node_tree]
 
 
 def build_instance_nodes(name: str, looks: Sequence[Look]) -> bpy.types.NodeTree:
-    tree: Any = bpy.data.node_groups.new(name, "GeometryNodeTree")
-    tree.interface.new_socket("Geometry", in_out="OUTPUT", socket_type="NodeSocketGeometry")
+    tree = _new_tree(name)
     for label, kind in (
         ("Geometry", "Geometry"),
         ("Use Colors", "Bool"),

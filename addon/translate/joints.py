@@ -88,6 +88,8 @@ def _joined_body(rig: Rig, obj: bpy.types.Object, role: str, target: bpy.types.O
     if target is None or target.name not in rig.scene.objects:
         remedy = "Choose one, or turn on Join to World." if role == "base" else "Choose one, or delete the joint."
         rig.fail(obj, f"its {role} is not set, or was deleted from the scene. {remedy}")
+    elif is_body(target) and target not in rig.bodies:
+        rig.fail(obj, f"{target.name} is a template of an emitter, so it is not simulated. Join another body.")
     elif target not in rig.bodies:
         rig.fail(obj, f"its {role}, {target.name}, is not a body. Make it one.")
     return rig.bodies.get(target)

@@ -7,13 +7,13 @@ from typing import Any
 
 import bpy
 import numpy as np
-from mathutils import Matrix, Vector
+from mathutils import Matrix
 
 from ...solver import Body, ConvexHull, Motion, Shape
 from ...solver.math import poses
 from ...solver.problems import Checker
 from ..parts import GEOMETRY_TYPES, parts_by_body
-from ..properties import has_settings, is_body, object_settings
+from ..properties import FLUID_PARAMETERS, has_own_parameters, has_settings, is_body, object_settings
 from ..templates import template_families
 from ..transforms import axes, lineage, pose_in_si, rigid_part
 from .bodies import make_body
@@ -91,10 +91,14 @@ class TemplateReader:
             body._check(check)
         if len(rig.problems) > known:
             return None
+        check.warn_unless(
+            not any(has_own_parameters(root, kind) for kind in FLUID_PARAMETERS),
+            "its own hydrodynamics and aerodynamics do not pass to its copies. Turn them off.",
+        )
         centre = body.mass_properties().center_of_mass
         for shape in body.shapes:
             shape.position = tuple(shape.position - centre)
         if body.center_of_mass is not None:
             body.center_of_mass = (0.0, 0.0, 0.0)
-        frame = rigid_part(matrices[root]) @ Matrix.Translation(Vector(centre / rig.metres_per_unit))
+        frame = rigid_part(matrices[root]) @ Matrix.Translation((centre / rig.metres_per_unit).tolist())
         return Kind(root, body, {member: frame.inverted() @ matrices[member] for member in self._families[root]})

@@ -431,13 +431,13 @@ def emit_into_a_sink():
     scene.frame_set(60)
     shown = sum(each.is_instance for each in bpy.context.evaluated_depsgraph_get().object_instances)
     assert 0 < shown == 40 - api.sink_reading(bpy.data.objects["Pit"]).count < 40
-    yield from screenshots("emitter", 2)
+    yield from screenshots("emitter", 1)
     yield from click_button("drawbar.instances_make_real")
     yield from until(lambda: len(bpy.data.objects) > shown, 5)
     yield from over_view("Z", ctrl=True)
-    for name in ("Pit", "Brick", "Chute Bodies"):
+    for name, pages in (("Pit", 1), ("Floor", 3), ("Brick", 1), ("Chute Bodies", 1)):
         select(name)
-        yield from screenshots(name.lower().replace(" ", "_"), 1)
+        yield from screenshots(name.lower().replace(" ", "_"), pages)
     yield from show_tab("SCENE")
     yield from screenshots("merging", 3)
 
