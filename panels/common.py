@@ -45,7 +45,8 @@ def translated_body(context: bpy.types.Context) -> solver.Body | None:
     rig = shown_player(context).rig
     if rig is None or any(problem.subject == context.object.name for problem in rig.errors):
         return None
-    return rig.bodies.get(context.object)
+    templates = (kind.body for each in rig.emitters.values() for kind in each.kinds if kind.root == context.object)
+    return rig.bodies.get(context.object) or next(templates, None)
 
 
 def format_vector(vector: Sequence[float], unit: str) -> str:

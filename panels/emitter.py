@@ -10,7 +10,7 @@ from ..addon.deferred import readings
 from ..addon.properties import emitter_settings, is_body, is_emitter, is_sink, material_settings, object_settings
 from ..addon.renderers.attributes import GROUP, ID
 from ..addon.templates import emitter_of, roots_of, source_of
-from ..addon.units import format_mass
+from ..addon.units import format_mass, format_volume
 from .common import (
     NOT_SIMULATED,
     ClosedPanel,
@@ -145,7 +145,7 @@ class DRAWBAR_PT_sink(PropertiesPanel):
             column = layout.column(align=True)
             draw_reading(column, "Taken", f"{reading.count:,} bodies")
             draw_reading(column, "Their Mass", format_mass(context.scene, reading.mass))
-            draw_reading(column, "Their Volume", f"{reading.volume:.4g} m³")
+            draw_reading(column, "Their Volume", format_volume(context.scene, reading.volume))
         else:
             draw_text(layout, context, NOT_SIMULATED)
 

@@ -5,7 +5,7 @@ from __future__ import annotations
 import bpy
 
 from ..addon.deferred import groups
-from ..addon.properties import has_settings, is_joint, object_settings
+from ..addon.properties import has_settings, is_instances, is_joint, object_settings
 from .common import ClosedPanel, draw_text
 
 # Beyond this many groups, only the disabled pairs are listed.
@@ -18,7 +18,7 @@ class DRAWBAR_PT_groups(ClosedPanel):
 
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
-        return context.object.type != "EMPTY" or not is_joint(context.object)
+        return not is_instances(context.object) and (context.object.type != "EMPTY" or not is_joint(context.object))
 
     def draw(self, context: bpy.types.Context) -> None:
         for entry in object_settings(context.object).groups if has_settings(context.object) else ():

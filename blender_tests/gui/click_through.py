@@ -410,6 +410,7 @@ def emit_into_a_sink():
     api.add_body(bpy.data.objects["Floor"], "STATIC")
     api.add_body(bpy.data.objects["Crate"], "DYNAMIC")
     yield from show_tab("PHYSICS")
+    yield from screenshots("no_sink", 1)
     yield from click_button("drawbar.sink_add")
     select("Chute")
     yield 0.5
