@@ -12,7 +12,7 @@ from typing import Any
 
 from bars import BARS, BLENDER_TUNED, misses
 
-_TABLES = ("addon", "meshes", "tracks", "terrain", "fluids", "merging")
+_TABLES = ("addon", "meshes", "tracks", "terrain", "fluids", "merging", "instances")
 _HERE = Path(__file__).parent
 # At its defaults, Blender would take minutes over this.
 _TOO_SLOW_FOR_BLENDER = {"pile_10k"}
