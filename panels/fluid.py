@@ -91,7 +91,8 @@ class DRAWBAR_PT_floating(PropertiesPanel):
     @classmethod
     def poll(cls, context: bpy.types.Context) -> bool:
         rig = shown_player(context).rig
-        return bool(body_settings(context.object).motion == "DYNAMIC" and rig and rig.model.waters)
+        is_afloat = rig and rig.model.waters and context.object in rig.bodies  # which a template is not
+        return bool(is_afloat and body_settings(context.object).motion == "DYNAMIC")
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, scene, rig, body = self.layout, context.scene, shown_player(context).rig, translated_body(context)
