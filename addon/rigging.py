@@ -15,7 +15,7 @@ from .keyed_lists import rearrange
 from .parts import GEOMETRY_TYPES, parts_by_body
 from .playback.display import detach
 from .playback.instance_display import remove_instances
-from .properties import BODY_ROLES, body_settings, is_baked, is_body, is_drawn, object_settings
+from .properties import BODY_ROLES, body_settings, is_baked, is_body, is_drawn, is_instances, object_settings
 from .properties.body import MOTIONS
 from .properties.shape import SHAPE_TYPES, DrawbarShape
 from .transforms import lineage, moves_in_parent
@@ -126,8 +126,9 @@ def add_body(
     without geometry gets a shape for each part parented to it. `shape=None` adds none. `mass` is in kg.
     """
     check = checker_for(obj)
+    check.require(not is_instances(obj), "it draws an emitter's bodies, so it cannot also be a body.")
     check.require(
-        not is_drawn(obj), "a wire, a cable, a track, a terrain or what draws emitted bodies cannot also be a body."
+        is_instances(obj) or not is_drawn(obj), "a wire, a cable, a track or a terrain cannot also be a body."
     )
     check_choice(check, "motion", motion, MOTIONS, "AUTO")
     check_choice(check, "the shape type", shape or "AUTO", SHAPE_TYPES)
