@@ -12,6 +12,7 @@ from ...solver.limits import MAX_WAVES
 from ..animation import LINEAR, ensure_channelbag, is_animated
 from ..fingerprint import fingerprint_of
 from ..properties import is_level_water, is_water, scene_settings, water_settings
+from ..renderers.modifier import marked_modifier
 from ..renderers.water_nodes import SCALE_NODE, Sea, fill_water_group, new_water_group
 from ..sampling import sampler
 from ..timeline import Timeline
@@ -20,10 +21,6 @@ from ..units import gravity_in_si, metres_per_unit
 
 _MARK = "drawbar_water_drawing"
 _SCALE = "drawbar.water.wave_scale"
-
-
-def _modifier_of(obj: bpy.types.Object) -> Any:
-    return next((each for each in obj.modifiers if _MARK in (getattr(each, "node_group", None) or ())), None)
 
 
 def _needs_drawing(obj: bpy.types.Object) -> bool:
@@ -71,7 +68,7 @@ def _drop_keys(tree: Any) -> None:
 
 
 def _erase(obj: bpy.types.Object) -> None:
-    if modifier := _modifier_of(obj):
+    if modifier := marked_modifier(obj, _MARK):
         tree = modifier.node_group
         obj.modifiers.remove(modifier)
         if not tree.users and tree.is_editable:
@@ -80,7 +77,7 @@ def _erase(obj: bpy.types.Object) -> None:
 
 
 def _draw(obj: bpy.types.Object, scene: bpy.types.Scene) -> None:
-    sea, modifier, is_keyed = _sea_of(obj, scene), _modifier_of(obj), is_animated(obj, _SCALE)
+    sea, modifier, is_keyed = _sea_of(obj, scene), marked_modifier(obj, _MARK), is_animated(obj, _SCALE)
     inputs = (
         sea[:-1],
         sea.material and sea.material.name_full,

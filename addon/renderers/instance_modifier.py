@@ -13,14 +13,10 @@ from mathutils import Matrix
 from ..properties import is_instances, scene_settings
 from .group_colors import GROUP_COLORS
 from .instance_nodes import Look, build_instance_nodes, template_trees
-from .modifier import debug_material, set_input
+from .modifier import debug_material, marked_modifier, set_input
 
 # Holds a hash of the looks that a node group was built for.
 _MARK = "drawbar_instance_looks"
-
-
-def _modifier_of(obj: bpy.types.Object) -> Any:
-    return next((each for each in obj.modifiers if _MARK in (getattr(each, "node_group", None) or ())), None)
 
 
 def _rounded(matrix: Matrix) -> list[str]:
@@ -42,7 +38,7 @@ def _draws(tree: Any, looks: Sequence[Look]) -> bool:
 
 
 def remove_instance_modifier(obj: bpy.types.Object) -> None:
-    if modifier := _modifier_of(obj):
+    if modifier := marked_modifier(obj, _MARK):
         tree = modifier.node_group
         obj.modifiers.remove(modifier)
         if not tree.users:
@@ -50,7 +46,7 @@ def remove_instance_modifier(obj: bpy.types.Object) -> None:
 
 
 def ensure_instance_modifier(obj: bpy.types.Object, looks: Sequence[Look]) -> None:
-    old = _modifier_of(obj)
+    old = marked_modifier(obj, _MARK)
     if not (old and _draws(old.node_group, looks)):
         remove_instance_modifier(obj)
         modifier: Any = obj.modifiers.new("Drawbar Instances", "NODES")
@@ -61,7 +57,7 @@ def ensure_instance_modifier(obj: bpy.types.Object, looks: Sequence[Look]) -> No
 
 def recolor_instances(scene: bpy.types.Scene) -> None:
     for obj in filter(is_instances, scene.objects):
-        if obj.is_editable and (modifier := _modifier_of(obj)):
+        if obj.is_editable and (modifier := marked_modifier(obj, _MARK)):
             merging = scene_settings(scene).merging
             is_on = merging.enabled and merging.use_debug_colors
             values = {label: debug_material(label, color) if is_on else None for label, color in GROUP_COLORS.items()}

@@ -46,6 +46,11 @@ def set_input(modifier: Any, label: str, value: Any) -> bool:
     return is_new
 
 
+def marked_modifier(obj: bpy.types.Object, mark: str) -> Any:
+    """The first whose node group has that custom property, or None."""
+    return next((each for each in obj.modifiers if mark in (getattr(each, "node_group", None) or ())), None)
+
+
 def _modifier_of(obj: bpy.types.Object, kind: str) -> Any:
     return next((each for each in obj.modifiers if _is_ours(getattr(each, "node_group", None), kind)), None)
 

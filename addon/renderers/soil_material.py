@@ -8,6 +8,7 @@ import bpy
 
 from .attributes import COMPACTION, DISTURBED, SOIL_POSITION
 from .graph import Graph, Socket
+from .shading import build_shader
 
 _MARK = "drawbar_soil"
 _UV_READERS = {"TEX_IMAGE", "TEX_COORD", "UVMAP", "GROUP"}
@@ -94,15 +95,7 @@ def soil_material(preset: str) -> bpy.types.Material:
         # Lighter in the solid viewport, where only shading shows the relief.
         material.diffuse_color = (*(part**0.7 for part in look.surface), 1)
         material[_MARK], material.roughness = preset, look.roughness
-        if material.node_tree is None:  # newer Blenders always have one
-            material.use_nodes = True
-        shader, output = (
-            next(node for node in material.node_tree.nodes if node.type == kind)
-            for kind in ("BSDF_PRINCIPLED", "OUTPUT_MATERIAL")
-        )
-        _shade(Graph(material.node_tree), shader, look)
-        shader.location.x = max(node.location.x for node in material.node_tree.nodes) + 250
-        output.location.x = shader.location.x + 300
+        build_shader(material, lambda graph, shader: _shade(graph, shader, look))
     return material
 
 

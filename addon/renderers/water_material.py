@@ -7,6 +7,7 @@ from typing import Any
 import bpy
 
 from .graph import Graph
+from .shading import build_shader
 
 # Simulated seconds, on the points of a drawn surface. Elsewhere it reads as zero, and the ripples stand still.
 WATER_TIME = "water_time"
@@ -38,13 +39,5 @@ def water_material(metres_per_unit: float) -> bpy.types.Material:
     if material is None:
         material = bpy.data.materials.new("Drawbar Water")
         material[_MARK], material.diffuse_color, material.roughness = metres_per_unit, _VIEWPORT, 0.2
-        if material.node_tree is None:  # newer Blenders always have one
-            material.use_nodes = True
-        shader, output = (
-            next(node for node in material.node_tree.nodes if node.type == kind)
-            for kind in ("BSDF_PRINCIPLED", "OUTPUT_MATERIAL")
-        )
-        _shade(Graph(material.node_tree), shader, metres_per_unit)
-        shader.location.x = max(node.location.x for node in material.node_tree.nodes) + 250
-        output.location.x = shader.location.x + 300
+        build_shader(material, lambda graph, shader: _shade(graph, shader, metres_per_unit))
     return material
