@@ -1,5 +1,12 @@
 """Rigging and baking from Blender scripts. The operators call these same functions."""
 
+from .addon import _api_archive, _api_habits, _api_live, _api_measure, _api_robots, _api_viewport
+from .addon._api_archive import *  # noqa: F403
+from .addon._api_habits import *  # noqa: F403
+from .addon._api_live import *  # noqa: F403
+from .addon._api_measure import *  # noqa: F403
+from .addon._api_robots import *  # noqa: F403
+from .addon._api_viewport import *  # noqa: F403
 from .addon.actuators import add_actuator
 from .addon.bake.job import BakeResult
 from .addon.collision_meshes import generate_shape, reset_shape
@@ -145,3 +152,9 @@ __all__ = [
     "wheel_reading",
     "wire_reading",
 ]
+__all__ += _api_archive.__all__
+__all__ += _api_habits.__all__
+__all__ += _api_live.__all__
+__all__ += _api_measure.__all__
+__all__ += _api_robots.__all__
+__all__ += _api_viewport.__all__

@@ -1,16 +1,21 @@
 """Operators only poll, call the add-on and report."""
 
 from . import (
+    archive,
     bake,
     body,
     collision_mesh,
+    conversion,
     emitter,
     example,
     fluid,
     groups,
     joint,
     line,
+    live,
     material,
+    recording,
+    robot,
     route,
     shovel,
     terrain,
@@ -36,6 +41,11 @@ CLASSES = tuple(
         emitter,
         bake,
         example,
+        robot,
+        archive,
+        live,
+        conversion,
+        recording,
     )
     for cls in module.CLASSES
 )

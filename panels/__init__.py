@@ -1,17 +1,22 @@
 """Panels and menus only draw."""
 
 from . import (
+    archive,
     body,
+    conversion,
     emitter,
     fluid,
     groups,
     joint,
     line,
+    live,
     material,
     menus,
     merging,
     merging_overlay,
     overlay,
+    recording,
+    robot,
     route,
     shape,
     shovel,
@@ -40,13 +45,19 @@ CLASSES = (
     *line.DETAIL_CLASSES,
     *track.CLASSES,
     *terrain.CLASSES,
+    *robot.CLASSES,
     *simulation.CLASSES,
+    *live.CLASSES,
+    *recording.CLASSES,
     *fluid.CLASSES,
     *material.CLASSES,
     *merging.CLASSES,
     *groups.CLASSES,
     *simulation.DETAIL_CLASSES,
+    *archive.CLASSES,
+    *conversion.CLASSES,
     *menus.CLASSES,
 )
-MENU_ENTRIES = menus.ENTRIES
-OVERLAYS = (*overlay.OVERLAYS, *merging_overlay.OVERLAYS)
+_EXTENDING = (robot, archive, live, conversion, recording)
+MENU_ENTRIES = (*menus.ENTRIES, *(entry for module in _EXTENDING for entry in module.MENU_ENTRIES))
+OVERLAYS = (*overlay.OVERLAYS, *merging_overlay.OVERLAYS, *(each for module in _EXTENDING for each in module.OVERLAYS))

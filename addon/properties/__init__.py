@@ -5,7 +5,7 @@ from typing import Any
 
 import bpy
 
-from . import controllers, emitter, fluid, merging
+from . import archive, controllers, emitter, fluid, live, merging, overlays, recording, robot
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
 from .cable import DrawbarCable, DrawbarCableNode, DrawbarElasticity
@@ -59,6 +59,9 @@ class DrawbarObject(bpy.types.PropertyGroup):
     part: pointer("Part", "The object's settings as an attached part of a body", type=DrawbarPart)
     is_attached: flag("Collides", "Be a part of the nearest body or water above", default=True)
     groups: collection("Collision Groups", "The groups that the object is in", DrawbarGroupMembership)
+    robot: pointer("Robot", "What an imported robot file said of the object", type=robot.DrawbarRobot)
+    archive: pointer("Archive", "Where in an archive the object came from", type=archive.DrawbarArchived)
+    live: pointer("Live", "What keys do to the object in live mode", type=live.DrawbarBindings)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
 
 
@@ -96,6 +99,9 @@ class DrawbarScene(bpy.types.PropertyGroup):
     air: pointer("Air", "The air and its wind", type=DrawbarAir)
     merging: pointer("Merging", "Whether and when bodies at rest merge", type=DrawbarSceneMerging)
     solver: pointer("Solver", "The solver's advanced settings", type=DrawbarSolver)
+    overlays: pointer("Overlays", "What is drawn over the viewport", type=overlays.DrawbarOverlays)
+    live: pointer("Live", "Settings of live mode", type=live.DrawbarLive)
+    recording: pointer("Recording", "The readings to record", type=recording.DrawbarRecording)
     bake: pointer("Bake", "The state of the bake", type=DrawbarSceneBake)
 
 
@@ -138,6 +144,11 @@ CLASSES = (
     *emitter.CLASSES,
     *merging.CLASSES,
     DrawbarPart,
+    *robot.CLASSES,
+    *recording.CLASSES,
+    *live.CLASSES,
+    *overlays.CLASSES,
+    *archive.CLASSES,
     DrawbarObjectBake,
     DrawbarSceneBake,
     DrawbarObject,

@@ -1,0 +1,3 @@
+"""Public names, gathered by api.py."""
+
+__all__: list[str] = []

@@ -1,0 +1,10 @@
+"""What is drawn over the viewport."""
+
+import bpy
+
+
+class DrawbarOverlays(bpy.types.PropertyGroup):
+    pass
+
+
+CLASSES = (DrawbarOverlays,)

@@ -1,0 +1,3 @@
+"""Exporting and importing archives."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""Converting to and from Blender's own rigs."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,3 @@
+"""Playing with a machine in real time."""
+
+CLASSES: tuple[type, ...] = ()

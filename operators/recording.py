@@ -1,0 +1,3 @@
+"""Recording readings over time."""
+
+CLASSES: tuple[type, ...] = ()

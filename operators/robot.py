@@ -1,0 +1,3 @@
+"""Importing robots and STL files."""
+
+CLASSES: tuple[type, ...] = ()

@@ -1,0 +1,7 @@
+"""Playing with a machine in real time."""
+
+from typing import Any
+
+CLASSES: tuple[type, ...] = ()
+MENU_ENTRIES: tuple[tuple[Any, Any], ...] = ()
+OVERLAYS: tuple[tuple[Any, str], ...] = ()
