@@ -20,5 +20,5 @@ def test_links_lead_somewhere():
 
 
 def test_every_public_name_is_documented():
-    text = (ROOT / "docs" / "scripting.md").read_text("utf-8")
+    text = "".join(page.read_text("utf-8") for page in PAGES)
     assert [name for name in (*api.__all__, *solver.__all__) if f"`{name}" not in text] == []

@@ -74,7 +74,9 @@ def validate(_: argparse.Namespace) -> None:
 
 def gui(options: argparse.Namespace) -> None:
     """click through the add-on in a real window, and save screenshots into out/gui/"""
-    window.click_through(blender_environment(), options.blender, options.chroot, _OUTPUT / "gui")
+    every = sorted(path.stem for path in ROOT.glob("blender_tests/gui/click_*.py"))
+    for script in options.scripts or every:
+        window.click_through(blender_environment(), options.blender, options.chroot, _OUTPUT / "gui", script)
 
 
 def main() -> None:
@@ -89,6 +91,7 @@ def main() -> None:
     parsers[test].add_argument("--blender", choices=("4.5", "5.2", "newest"), help="test on this one only")
     parsers[test].add_argument("pytest", nargs="*", help="arguments for pytest, after --")
     parsers[bench].add_argument("names", nargs="*", help="scenes, 'addon', 'meshes' or 'tracks' (default: all)")
+    parsers[gui].add_argument("scripts", nargs="*", help="names from blender_tests/gui/click_*.py (default: all)")
     parsers[gui].add_argument("--blender", default="blender", help="the Blender program")
     parsers[gui].add_argument("--chroot", type=Path, help="a Linux system, unpacked here, that has Blender and xvfb")
     options = parser.parse_args()

@@ -15,7 +15,7 @@ from environments import ROOT, run
 _SECONDS = 900
 
 
-def click_through(python: Path, blender: str, chroot: Path | None, output: Path) -> None:
+def click_through(python: Path, blender: str, chroot: Path | None, output: Path, script: str) -> None:
     """`blender` is a program on the PATH of this system, or of the one unpacked in `chroot`."""
     if not chroot and not (shutil.which(blender) and shutil.which("xvfb-run")):
         sys.exit(f"This needs {blender} and xvfb-run on the PATH, or --chroot. See docs/development.md.")
@@ -24,6 +24,8 @@ def click_through(python: Path, blender: str, chroot: Path | None, output: Path)
         inside = Path("/") / work.relative_to(chroot) if chroot else work
         enter = ["chroot", str(chroot), "env", "-i", "PATH=/usr/bin"] if chroot else ["env"]
         enter += [f"HOME={inside}", f"BLENDER_USER_RESOURCES={inside}/user"]
+        if script != "click_through":  # that one tests the first compilation too
+            enter.append(f"DRAWBAR_CACHE_DIR={inside.parent}/drawbar-window-kernels")
         probe = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
         answer = subprocess.check_output([*enter, blender, "--background", "--python-expr", probe], text=True)
         archive = extension.build(python, work, "linux-x64", (answer.split("Python=")[1].split()[0],))
@@ -40,7 +42,7 @@ def click_through(python: Path, blender: str, chroot: Path | None, output: Path)
             "1500",
             "1100",
             "--python",
-            f"{inside}/gui/click_through.py",
+            f"{inside}/gui/{script}.py",
         )
         log = subprocess.run(
             [*enter, *screen, blender, *window],
