@@ -25,6 +25,7 @@ from .rigid_bodies import build_rigid_bodies
 from .row_store import RowStore
 from .solvers import Solvers
 from .state import Clock
+from .statistics import COLLISION, FEATURES, INTEGRATION, SOLVING, Statistics, Stopwatch
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
@@ -67,6 +68,7 @@ class World:
         self._max_substeps = 1 << (int(model.settings.max_substeps).bit_length() - 1)
         self._clock, self._pace = self.clock[0], self.pace[0]
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
+        self._stopwatch: Stopwatch | None = None
         self._exclusions: Counter[int] = Counter()
         self.features: list[Feature] = []
         self.blocks_of: dict[type[Feature], range] = {}
@@ -135,7 +137,26 @@ class World:
         for feature in self.features:
             feature.refresh()
 
+    def statistics(self) -> Statistics:
+        self._stopwatch = self._stopwatch or Stopwatch()
+        detector = self.detector
+        return Statistics(
+            body_count=int(np.count_nonzero(self.bodies["idle_run"][:-1] == 0)),
+            contact_count=detector.touching_count,
+            point_count=detector.point_count,
+            row_count=int(np.count_nonzero(self.rows.system.rows["law"][: self.rows.used[2]]))
+            + 3 * detector.point_count,
+            substeps=int(self._pace["substeps"]),
+            stage_seconds=self._stopwatch.take(),
+        )
+
+    def _lap(self, stage: int) -> None:
+        if self._stopwatch:
+            self._stopwatch.lap(stage)
+
     def step(self) -> None:
+        if self._stopwatch:
+            self._stopwatch.start()
         pace = self._pace
         substeps = left = int(pace["substeps"])
         worst_strain = 0.0
@@ -171,8 +192,11 @@ class World:
         clock["kick"] = 0.5 * (clock["last_substep"] + length)
         for feature in self.features:
             feature.write_loads()
+        self._lap(FEATURES)
         kick_bodies(rows.bodies, self.clock)
+        self._lap(INTEGRATION)
         strain = self.detector.detect(rows.bodies, self.clock)
+        self._lap(COLLISION)
         if strain > 1.0 and substeps < self._max_substeps:
             return strain
         for feature in self._transient_features:
@@ -184,7 +208,9 @@ class World:
             feature.write_rows()
         if self._transient_features:
             rows.count_transients()
+        self._lap(FEATURES)
         strain = max(strain, self.solvers.solve())
+        self._lap(SOLVING)
         for feature in self._transient_features:
             if feature.adapts():
                 return -1.0
@@ -198,7 +224,9 @@ class World:
 
     def _accept_substep(self) -> None:
         self.solvers.accept()
+        self._lap(SOLVING)
         failed = move_bodies(self.rows.all_bodies, self.clock)
+        self._lap(INTEGRATION)
         if failed >= 0:
             owners = (feature.owner_of(failed) for feature in self._transient_features)
             name = self.names[failed] if failed < len(self.names) else next(filter(None, owners))
