@@ -1,0 +1,1 @@
+"""Archives: a model, its controls and its state in one file. Nothing here needs bpy."""

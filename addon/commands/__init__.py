@@ -1,0 +1,13 @@
+"""The command line's commands. Each is a module with `HELP`, `NEEDS_BLENDER`, `add_arguments` and `run`.
+
+`run` returns the exit status or raises `DrawbarError`. It imports what needs bpy itself, so that `--help` is quick
+and the other commands work without Blender.
+"""
+
+from . import bake, check, example
+
+COMMANDS = {
+    "bake": bake,
+    "example": example,
+    "check": check,
+}

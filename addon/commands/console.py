@@ -1,0 +1,100 @@
+"""What the commands share in their arguments and their output."""
+
+from __future__ import annotations
+
+import ctypes
+import json
+import os
+import sys
+from argparse import ArgumentParser, Namespace
+from collections.abc import Iterable
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from ...solver import DrawbarError, Model, Problem
+
+_BAR_WIDTH = 30
+
+
+def add_blend_input(parser: ArgumentParser) -> None:
+    parser.add_argument("file", type=Path, metavar="IN.blend")
+    parser.add_argument("--trust", action="store_true", help="let the file run its scripts and Python drivers")
+
+
+def add_blend_output(parser: ArgumentParser) -> None:
+    parser.add_argument("-o", "--output", type=Path, required=True, metavar="OUT.blend")
+    add_json(parser)
+
+
+def add_json(parser: ArgumentParser) -> None:
+    parser.add_argument("--json", action="store_true", help="print the result as JSON on the last line")
+
+
+class ProgressBar:
+    """On standard error. It redraws itself in a terminal, and writes a line per quarter to a log."""
+
+    def __init__(self, label: str) -> None:
+        self._label, self._shown = label, -1
+
+    def __call__(self, share: float) -> None:
+        is_terminal = sys.stderr.isatty()
+        stage = int(share * (100 if is_terminal else 4))
+        if stage != self._shown:
+            self._shown = stage
+            line = f"{self._label} [{'#' * round(share * _BAR_WIDTH):.<{_BAR_WIDTH}}] {share:4.0%}"
+            print(line, end="\r" if is_terminal and share < 1 else "\n", file=sys.stderr, flush=True)
+
+
+def compile_kernels(model: Model) -> None:
+    from ...solver.features import kernels_of
+
+    if missing := [kernel for kernel in kernels_of(model) if not kernel.is_compiled]:
+        bar = ProgressBar("Compiling, once")
+        for done, kernel in enumerate(missing):
+            bar(done / len(missing))
+            kernel.load()
+        bar(1)
+
+
+def fail(path: Path | str, message: str) -> DrawbarError:
+    from ...solver import DrawbarError, Problem
+
+    return DrawbarError([Problem(str(path), message)])
+
+
+def print_problems(problems: Iterable[Problem], file: Any) -> None:
+    for problem in problems:
+        print(f"{'error' if problem.is_error else 'warning'}: {problem}", file=file)
+
+
+def check_output(path: Path) -> None:
+    """Before the work, not after it."""
+    if path.is_dir():
+        raise fail(path, "it is a folder. Give a file name.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+    except OSError as error:
+        raise fail(path, f"its folder cannot be made ({error.strerror}).") from None
+    if not os.access(path.parent, os.W_OK):
+        raise fail(path, "its folder cannot be written to.")
+
+
+def flush_blenders_output() -> None:
+    if sys.platform != "win32":
+        ctypes.CDLL(None).fflush(None)
+
+
+def report(options: Namespace, result: dict[str, Any]) -> int:
+    """The last line of a command that wrote `options.output`."""
+    flush_blenders_output()
+    if options.json:
+        print(json.dumps({"output": str(options.output), **result}))
+    elif result.get("simulated_s"):
+        print(
+            f"Wrote {options.output}: {result['body_count']} bodies, {result['simulated_s']:.1f} s "
+            f"solved in {result['solve_s']:.2f} s"
+        )
+    else:
+        print(f"Wrote {options.output}")
+    return 0

@@ -1,0 +1,1 @@
+"""Turns a model into a rig, the reverse of `translate`."""
