@@ -17,6 +17,7 @@ from .cable.handle import CableHandle
 from .cable.model import Cable
 from .contact_reports import Contact, Overlap, list_contacts, list_overlaps, sum_contact_forces
 from .dynamics.origins import aim_bodies, write_origin_poses
+from .dynamics.statistics import Statistics
 from .dynamics.world import World
 from .emitter.feature import Emitters
 from .emitter.handle import EmitterHandle, SinkHandle
@@ -234,6 +235,9 @@ class Simulation:
         if fields is None or field not in fields.index_of:
             raise _stranger(field.name, "force field")
         fields.change(field, {name: value for name, value in given.items() if value is not None})
+
+    def statistics(self) -> Statistics:
+        return self._world.statistics()
 
     def snapshot(self) -> Snapshot:
         detector = self._world.detector
