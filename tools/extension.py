@@ -10,12 +10,13 @@ from pathlib import Path
 
 from environments import ROOT, run
 
-_SOURCES = ("__init__.py", "_registration.py", "api.py", "addon", "operators", "panels", "solver")
+_SOURCES = ("__init__.py", "_registration.py", "api.py", "formats.py", "addon", "operators", "panels", "solver")
 _PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),
     "macos-arm64": ("macosx_14_0_arm64",),
 }
+_BUNDLED = ("numba", "llvmlite", "coacd", "xacro", "pyyaml", "pycollada", "python-dateutil", "tzdata")
 PLATFORMS = tuple(_PLATFORMS)
 # Those of Blender 4.5 and 5.0, and of 5.1 on. A distribution's Blender may have another.
 PYTHONS = ("3.11", "3.13")
@@ -47,7 +48,7 @@ def _fetch_wheels(python: Path, folder: Path, platform: str, version: str) -> No
         f"--python-version={version}",
         f"--dest={folder}",
     )
-    run(python, "-m", "pip", "download", *options, *tags, *pins, "numba", "llvmlite", "coacd")
+    run(python, "-m", "pip", "download", *options, *tags, *pins, *_BUNDLED)
 
 
 def build(python: Path, output: Path, platform: str, pythons: tuple[str, ...] = PYTHONS) -> Path:

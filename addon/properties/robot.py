@@ -34,8 +34,9 @@ def robot_settings(obj: bpy.types.Object) -> DrawbarRobot:
 
 def robot_root(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     """Of the robot that the object is a link or a joint of. Merely reading the settings would store them."""
-    is_stored = obj and obj.is_property_set("drawbar", ghost=False)
-    if not (is_stored and obj.drawbar.is_property_set("robot", ghost=False)):  # type: ignore[attr-defined]
+    if obj is None or not obj.is_property_set("drawbar", ghost=False):
+        return None
+    if not obj.drawbar.is_property_set("robot", ghost=False):  # type: ignore[attr-defined]
         return None
     return None if robot_settings(obj).kind == "NONE" else robot_settings(obj).root or obj
 
