@@ -107,13 +107,23 @@ class BodyHandle:
         self._set_loads(slice(3, 6), self._checked("torque", torque, MAX_FORCE))
 
     def apply_impulse(
-        self, impulse: ArrayLike = (0, 0, 0), *, point: ArrayLike | None = None, angular: ArrayLike = (0, 0, 0)
+        self,
+        impulse: ArrayLike = (0, 0, 0),
+        *,
+        point: ArrayLike | None = None,
+        angular: ArrayLike = (0, 0, 0),
+        is_local: bool = False,
     ) -> None:
-        """In N·s and N·m·s, in the world, at the centre of mass unless `point` is given. Only a dynamic body gives."""
+        """In N·s and N·m·s, at the centre of mass unless a `point` of the world is given. Only a dynamic body gives.
+
+        Both are in the world, or with `is_local` along the body's axes.
+        """
         linear, turning = (
             self._checked("impulse", impulse, MAX_FORCE),
             self._checked("angular impulse", angular, MAX_FORCE),
         )
+        if is_local:
+            linear, turning = poses.rotate(self.orientation, np.array([linear, turning]))
         if point is not None:
             turning = turning + np.cross(self._checked("point", point, MAX_COORDINATE) - self.center_of_mass, linear)
         record = self._disturbed() if linear.any() or turning.any() else self._record

@@ -10,7 +10,17 @@ from pathlib import Path
 
 from environments import ROOT, run
 
-_SOURCES = ("__init__.py", "_registration.py", "api.py", "formats.py", "addon", "operators", "panels", "solver")
+_SOURCES = (
+    "__init__.py",
+    "_registration.py",
+    "api.py",
+    "archive.py",
+    "formats.py",
+    "addon",
+    "operators",
+    "panels",
+    "solver",
+)
 _PLATFORMS = {
     "linux-x64": ("manylinux_2_28_x86_64", "manylinux_2_27_x86_64", "manylinux2014_x86_64"),
     "windows-x64": ("win_amd64",),

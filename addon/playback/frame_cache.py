@@ -13,17 +13,15 @@ from numpy.typing import ArrayLike
 from ...solver import DrawbarError, ModelError, Problem, Simulation
 from ...solver.math import poses
 from ..renderers.instance_table import BYTES_PER_INSTANCE
-from ..sampling import sampler
 from ..translate.rig import Rig
 from .instance_cache import InstanceCache, forecast_instances
 from .line_cache import LineCache, line_bytes
+from .steering import RigSteering
 from .terrain_cache import TerrainCache
 
 MAX_CACHE_BYTES = 8 * 2**30
 MAX_STEPS = 100_000_000
 _BYTES_PER_POSE = 7 * 4
-# Controls are read this many steps ahead, which spreads the cost of setting up a sampler.
-_STEPS_PER_READING = 240
 _SETTLING_STEPS = 4
 
 
@@ -61,9 +59,7 @@ class FrameCache:
         self._indices = np.array([simulated.index for simulated in rig.simulated.values()], int)
         self._to_units = np.array([1 / rig.metres_per_unit] * 3 + [1.0] * 4)
         self._poses = np.empty((1, len(self._indices), 7), np.float32)
-        self._readings: list[np.ndarray] = []
-        self._is_news: list[list[bool]] = []
-        self._first_read = self._last_read = 0
+        self._steering = RigSteering(rig)
         # No force is known before a step, and a rigid joint takes a few to settle under its load.
         self._first_gauged = max(1, min(_SETTLING_STEPS, int(rig.timeline.steps_per_frame / 2)))
         self._gauged: dict[int, dict[str, Any]] = {}
@@ -144,34 +140,12 @@ class FrameCache:
             )
             self.failure = ModelError([Problem(self.rig.scene.name, message)])
 
-    def _read_controls(self) -> None:
-        rig = self.rig
-        steps = range(self.steps, self.steps + _STEPS_PER_READING + 1)
-        with sampler(
-            rig.scene, rig.blocks, [source for control in rig.controls for source in control.sources]
-        ) as evaluate:
-            depsgraphs = (evaluate(rig.timeline.frame_at(step)) for step in steps)
-            rows = [[control.read(depsgraph) for control in rig.controls] for depsgraph in depsgraphs]
-        self._readings = [np.array(column, float) for column in zip(*rows, strict=True)]
-        # A step that has the same readings at its ends as the one before needs no steering.
-        self._is_news = [
-            [True, *((values[2:] != values[1:-1]) | (values[1:-1] != values[:-2])).any(1).tolist()]
-            for values in self._readings
-        ]
-        self._first_read, self._last_read = steps[0], steps[-1]
-
     def _step(self) -> None:
-        if self.rig.controls and self.steps == self._last_read:
-            self._read_controls()
-        for feed in self.rig.feeds:
-            feed.prepare(self.steps)
-        row, began = self.steps - self._first_read, time.perf_counter()
+        self._steering.prepare(self.steps)
+        began = time.perf_counter()
         try:
-            for control, values, is_news in zip(self.rig.controls, self._readings, self._is_news, strict=True):
-                if is_news[row]:
-                    control.apply(self._simulation, values[row], values[row + 1])
-            for feed in self.rig.feeds:
-                feed.apply(self._simulation, self.steps)
+            for _, steer in self._steering.due(self.steps):
+                steer(self._simulation)
             self._simulation.step()
         except DrawbarError as error:
             frame = self.rig.timeline.frame_at(self.steps)

@@ -9,7 +9,6 @@ import bpy
 import numpy as np
 
 from ...solver import Body, Motion, Shape, Simulation
-from ...solver.math import poses
 from ..dependencies import all_pose_inputs, poses_read_by_drivers
 from ..properties import body_settings
 from ..sampling import Source
@@ -38,9 +37,8 @@ class _Loads:
         # A step's kick acts round its start.
         handle.force, handle.torque = before[:6].reshape(2, 3) * self.signs
         if before[12] and (simulation.time == 0 or not self.was_on):
-            blows = before[6:12].reshape(2, 3) * self.signs
-            linear, angular = poses.rotate(handle.orientation, blows) if self.body.local_loads else blows
-            handle.apply_impulse(linear, angular=angular)
+            linear, angular = before[6:12].reshape(2, 3) * self.signs
+            handle.apply_impulse(linear, angular=angular, is_local=self.body.local_loads)
         self.was_on = bool(before[12])
 
 

@@ -98,8 +98,7 @@ class _Cutter:
 
     def apply(self, simulation: Simulation, before: np.ndarray, after: np.ndarray) -> None:
         if before[0] and (simulation.time == 0 or not self.was_on):
-            handle = simulation.wire(self.wire)
-            handle.cut(float(np.interp(before[1], (0, 1), handle.stations[[0, -1]])))
+            simulation.wire(self.wire).cut_at_share(float(before[1]))
         self.was_on = bool(before[0])
 
 

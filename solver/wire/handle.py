@@ -155,6 +155,10 @@ class WireHandle:
         index = whole[min(int(np.searchsorted(stations[whole + 1], station)), len(whole) - 1)]
         self._strand.cut(int(index), (station - stations[index]) / max(stations[index + 1] - stations[index], 1e-300))
 
+    def cut_at_share(self, share: float) -> None:
+        """From 0 at the first end of the wire that is out to 1 at the last."""
+        self.cut(float(np.interp(share, (0, 1), self.stations[[0, -1]])))
+
     def _corner_reaches(self) -> np.ndarray:
         """How far from each point the wire begins to turn. At a mass, it turns all along."""
         points = self._strand.points
