@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import math
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from typing import Any, TypeVar
 
@@ -69,6 +69,8 @@ class World:
         self._clock, self._pace = self.clock[0], self.pace[0]
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._stopwatch: Stopwatch | None = None
+        # Called after each substep, to read what the next would overwrite.
+        self.substep_observers: list[Callable[[], None]] = []
         self._exclusions: Counter[int] = Counter()
         self.features: list[Feature] = []
         self.blocks_of: dict[type[Feature], range] = {}
@@ -238,6 +240,8 @@ class World:
         self.detector.finish_substep()
         for feature in self.features:
             feature.finish_substep()
+        for observe in self.substep_observers:
+            observe()
 
     def fixed_state(self) -> list[Any]:
         """Views of all state whose size the model fixes. The rest is the detector's contacts and points."""
