@@ -5,6 +5,7 @@ from .body_handle import BodyHandle
 from .cable.handle import CableHandle
 from .cable.model import Attachment, Cable, CableNode, Elasticity, RestShape
 from .contact_reports import Contact, Overlap
+from .dynamics.statistics import Statistics
 from .emitter.handle import EmitterHandle, SinkHandle
 from .emitter.model import Emitter, Quantity, Sink, Template
 from .fields.model import FieldShape, ForceField
@@ -30,6 +31,8 @@ from .joints.model import (
 from .materials import ContactMaterial, FrictionFrame, FrictionModel, Material, ReductionLevel, ReductionMode, SolveType
 from .merging.model import ContactThresholds, JointThresholds, MergeProperties
 from .model import Model
+from .mouse_spring.handle import MouseSpringHandle
+from .mouse_spring.model import MouseSpring
 from .problems import DrawbarError, ModelError, Problem, SimulationError
 from .routes import RouteProblem
 from .settings import SolverSettings
@@ -116,6 +119,8 @@ __all__ = [
     "Model",
     "ModelError",
     "Motion",
+    "MouseSpring",
+    "MouseSpringHandle",
     "Overlap",
     "Path",
     "Planar",
@@ -144,6 +149,7 @@ __all__ = [
     "SolveType",
     "SolverSettings",
     "Sphere",
+    "Statistics",
     "SteeringType",
     "Suspension",
     "TargetPosition",

@@ -23,6 +23,7 @@ from .joints.feature import Joints
 from .materials import ReductionMode
 from .merging.feature import Merging
 from .model import Model
+from .mouse_spring.feature import MouseSprings
 from .shapes.meshes import HeightField, SignedDistanceField, TriangleMesh
 from .shapes.primitives import HollowCone, HollowCylinder
 from .terrain.feature import Terrains
@@ -44,6 +45,7 @@ FEATURES: tuple[type[Feature], ...] = (
     Terrains,
     Wires,
     Fluids,
+    MouseSprings,
     Merging,
 )
 _CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)

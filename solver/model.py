@@ -32,6 +32,7 @@ from .limits import (
 )
 from .materials import ContactMaterial
 from .merging.model import MergeProperties, check_merge_properties
+from .mouse_spring.model import MouseSpring
 from .problems import Checker, Problem
 from .settings import SolverSettings
 from .shapes.base import Vector
@@ -77,6 +78,7 @@ class Model:
     disabled_pairs: list[tuple[str, str]] = field(default_factory=list)
     contact_materials: list[ContactMaterial] = field(default_factory=list)
     force_fields: list[ForceField] = field(default_factory=list)
+    mouse_springs: list[MouseSpring] = field(default_factory=list)
     settings: SolverSettings = field(default_factory=SolverSettings)
 
     def check(self) -> list[Problem]:
@@ -121,6 +123,8 @@ class Model:
             check_fluids(self, members, problems)
         for force_field in self.force_fields:
             force_field._check(Checker(force_field.name, problems))
+        for spring in self.mouse_springs:
+            spring._check(Checker(spring.name, problems), members)
         pairs = set()
         for material in self.contact_materials:
             check, pair = Checker(material.name, problems), frozenset((material.first, material.second))
@@ -162,6 +166,7 @@ class Model:
                 ("sinks", self.sinks, MAX_EMITTERS),
                 ("contact materials", self.contact_materials, MAX_CONTACT_MATERIALS),
                 ("force fields", self.force_fields, MAX_FORCE_FIELDS),
+                ("mouse springs", self.mouse_springs, MAX_BODIES),
                 ("combinations of groups", combinations, MAX_GROUP_COMBINATIONS),
             )
         )

@@ -33,6 +33,9 @@ from .joints.handle import CouplingHandle, JointHandle
 from .joints.model import Coupling, Joint
 from .limits import MAX_COORDINATE
 from .model import Model
+from .mouse_spring.feature import MouseSprings
+from .mouse_spring.handle import MouseSpringHandle
+from .mouse_spring.model import MouseSpring
 from .problems import ModelError, Problem
 from .shapes.base import Quaternion, Vector
 from .terrain.feature import Terrains
@@ -203,6 +206,12 @@ class Simulation:
         if emitters is None or not isinstance(sink, Sink) or sink not in emitters.index_of:
             raise _stranger(sink.name, "sink")
         return SinkHandle(emitters, sink)
+
+    def mouse_spring(self, spring: MouseSpring) -> MouseSpringHandle:
+        springs = self._world.feature(MouseSprings)
+        if springs is None or spring not in springs.index_of:
+            raise _stranger(spring.name, "mouse spring")
+        return MouseSpringHandle(springs, spring)
 
     def merged_groups(self) -> np.ndarray:
         """For each of the model's bodies: a number that it shares with those that it is merged with, or zero."""
