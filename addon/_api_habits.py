@@ -1,3 +1,6 @@
 """Public names, gathered by api.py."""
 
-__all__: list[str] = []
+from .bone_rigging import add_bone_bodies
+from .playback.copies import simulated_copy
+
+__all__ = ["add_bone_bodies", "simulated_copy"]

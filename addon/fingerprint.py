@@ -16,6 +16,7 @@ import bpy
 import numpy as np
 from mathutils import Euler, Quaternion, Vector
 
+from ..solver.track.model import TrackWheelModel
 from .animation import (
     LINEAR,
     POSE_PATHS,
@@ -27,7 +28,9 @@ from .animation import (
     slot_curves,
     strip_curves,
 )
+from .bones import baked_bones, following_armatures, following_bones, with_owner
 from .groups import Memberships
+from .instancing import excluded_sources, instanced_collection, instanced_objects, rig_instancers, shown_objects
 from .muting import muted_constraints, muted_drivers
 from .parts import is_filled, parts_by_body, used_parts, water_parts
 from .properties import (
@@ -36,6 +39,7 @@ from .properties import (
     FLUID_PARAMETERS,
     bake_record,
     body_settings,
+    bone_settings,
     field_objects,
     has_own_parameters,
     has_settings,
@@ -60,6 +64,7 @@ from .properties import (
     track_settings,
     water_settings,
 )
+from .properties.robot import robot_root, robot_settings
 from .renderers.table import holds_own_geometry
 from .templates import template_families
 from .timeline import Timeline
@@ -88,6 +93,7 @@ _KEY_SHAPE_LAYOUTS = (
     ("easing", 1, np.int32),
 )
 _BONE_FIELDS = (*POSE_PATHS, "scale", "rotation_mode")
+_LOOK_FIELDS = ("hide_viewport", "hide_render", "color", "display_type", "pass_index")
 _ATTRIBUTE_LAYOUTS = {
     "FLOAT": ("value", 1, np.float32),
     "INT": ("value", 1, np.int32),
@@ -290,16 +296,18 @@ class _Hasher:
                     self.values.append(_plain(value))
 
     def _add_what_the_bake_hides(self, obj: bpy.types.Object) -> None:
-        record = bake_record(obj)
-        self.add_values(record, POSE_PATHS)
+        record, owners = bake_record(obj), with_owner(obj, baked_bones(obj))
+        for owner in owners:
+            self.add_values(bake_record(owner), POSE_PATHS)
         for curve in (
             *slot_curves(record.original_action, find_slot(record.original_action, record.original_slot)),
-            *muted_drivers(obj),
+            *(curve for owner in owners for curve in muted_drivers(owner)),
         ):
             if not curve.data_path.startswith(_IGNORED_CURVES):
                 self.add_curve(curve)
-        for constraint in muted_constraints(obj):
-            self.add_struct(constraint)
+        for owner in owners:
+            for constraint in muted_constraints(owner):
+                self.add_struct(constraint)
 
     def _add_modifier_inputs(self, mesh: Any, has_weights: bool) -> None:
         """Creases, weights and the like, which matter only through modifiers."""
@@ -351,15 +359,27 @@ class _Hasher:
         for bone in obj.pose.bones if obj.pose else ():
             self.add_values(bone, _BONE_FIELDS)
             self.values += (_plain(bone.bone.matrix_local), bone.bone.length)
-            for constraint in bone.constraints:
+            for constraint in own_constraints(bone):
                 self.add_struct(constraint)
+        for index, bone in following_bones(obj).items():
+            self.values.append(index)
+            self.refer_to(bone_settings(bone).body)
+        if collection := instanced_collection(obj):
+            self.values.append(_plain(collection.instance_offset))
+            for member in collection.all_objects:
+                self.refer_to(member)
         if obj.field and obj.field.type != "NONE":
             self.add_struct(obj.field, _MAX_DEPTH)
         if is_body(obj):
+            if root := robot_root(obj):
+                self.refer_to(root)
+                self.values.append(robot_settings(root).self_collision)
             self.add_settings(body_settings(obj))
             self._add_members(object_settings(obj), BODY_ROLES)
         if is_track(obj):
             self.add_settings(track_settings(obj))
+            named = (item.object for item in track_settings(obj).wheels if item.object and item.model == "AUTO")
+            self.values += (TrackWheelModel.from_name(wheel.name).value for wheel in named)
             self.values += (holds_own_geometry(obj),)
         if is_terrain(obj):
             self.add_settings(terrain_settings(obj))
@@ -373,6 +393,21 @@ class _Hasher:
             self.add_settings(water_settings(obj))
         if has_settings(obj):
             self._add_members(object_settings(obj), (*FLUID_PARAMETERS, "merging", "part"))
+
+    def add_look(self, obj: bpy.types.Object) -> None:
+        """What a copy takes over although the simulation does not depend on it."""
+        action = obj.animation_data and obj.animation_data.action
+        materials = (slot.material for slot in obj.material_slots)
+        self.values += (block and block.name_full for block in (obj, obj.data, action, *materials))
+        self.add_values(obj, _LOOK_FIELDS)
+        if has_settings(obj):
+            settings = object_settings(obj)
+            self.values.append(settings.is_attached)
+            self.add_list(settings.groups)
+            self._add_members(settings, ("live",))
+        for kind in ("wire", "cable", "track", "terrain", "water") if is_drawn(obj) or is_water(obj) else ():
+            if getattr(settings, kind).enabled:
+                self.add_settings(getattr(settings, kind).renderer)
 
     def add_air(self, scene: bpy.types.Scene) -> None:
         self._add_animation(scene, AIR_PATH)
@@ -413,6 +448,21 @@ def fingerprint_of(obj: bpy.types.Object) -> Fingerprint:
     return Fingerprint(hasher.digest(), hasher.blocks)
 
 
+def copy_digest(instancer: bpy.types.Object) -> str:
+    """Of all that the copies of a collection instance are made from."""
+    hasher, members, collection = _Hasher(), instanced_objects(instancer), instancer.instance_collection
+    hasher.values.append(_plain(collection.instance_offset))
+    for member in members:
+        hasher.refer_to(member)
+    for block in hasher.blocks:  # grows as references are met
+        hasher.add_block(block)
+    shown = [shown_objects(collection, flag) for flag in ("hide_viewport", "hide_render")]
+    for member in members:
+        hasher.add_look(member)
+        hasher.values += (member in objects for objects in shown)
+    return hasher.digest()
+
+
 def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
     hasher = _Hasher()
     objects = rig_objects(scene)
@@ -423,7 +473,7 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
         gravity_in_si(scene),
         len(objects),
     )
-    for obj in (*objects, *field_objects(scene)):
+    for obj in (*objects, *field_objects(scene), *following_armatures(scene), *rig_instancers(scene)):
         hasher.refer_to(obj)
     for body, parts in parts_by_body(scene.objects).items():
         for part in used_parts(body, parts):
@@ -440,7 +490,7 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
     hasher.add_list(scene_settings(scene).contact_materials)
     memberships = Memberships(scene)
     hasher.values += memberships.pairs
-    members = set(scene.objects)
+    members = set(scene.objects) - excluded_sources(scene)
     for block in hasher.blocks:  # grows as references are met
         hasher.values.append(block in members)
         hasher.add_block(block)

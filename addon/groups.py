@@ -7,6 +7,7 @@ from collections.abc import Iterable
 import bpy
 
 from ..solver.problems import Checker
+from .instancing import originals
 from .properties import has_settings, object_settings, scene_settings
 from .transforms import lineage
 from .versions import mark_version
@@ -44,7 +45,7 @@ class Memberships:
     def of(self, *objects: bpy.types.Object) -> list[int]:
         found: set[Group] = set()
         for obj in objects if self.groups else ():
-            found |= self._linked.get(obj, set())
+            found.update(group for original in originals(obj) for group in self._linked.get(original, ()))
             found.update(group for link in lineage(obj) for group, passes in _own_groups(link) if passes or link == obj)
         return sorted(self._numbers[group] for group in found if group in self._numbers)
 

@@ -6,11 +6,13 @@ from collections.abc import Iterable
 
 import bpy
 
+from .instancing import nested_objects
 from .properties import (
     body_settings,
     has_settings,
     is_body,
     is_drawn,
+    is_rigged,
     is_shovel,
     is_water,
     object_settings,
@@ -21,6 +23,16 @@ from .transforms import lineage
 GEOMETRY_TYPES = {"MESH", "CURVE", "SURFACE", "FONT", "META"}
 
 
+def instanced_geometry(obj: bpy.types.Object) -> list[bpy.types.Object]:
+    """The objects that make up a collection instance's geometry. It has none if they are a rig of their own."""
+    members = nested_objects(obj) if obj.instance_collection else []
+    return [] if any(map(is_rigged, members)) else [member for member in members if member.type in GEOMETRY_TYPES]
+
+
+def has_geometry(obj: bpy.types.Object) -> bool:
+    return obj.type in GEOMETRY_TYPES or bool(instanced_geometry(obj))
+
+
 def is_filled(obj: bpy.types.Object) -> bool:
     """Whether it is water inside its own mesh and its descendants'."""
     return is_water(obj) and not is_body(obj) and water_settings(obj).type == "SHAPES"
@@ -28,7 +40,7 @@ def is_filled(obj: bpy.types.Object) -> bool:
 
 def holder_of(obj: bpy.types.Object) -> bpy.types.Object | None:
     """The nearest body or filled water above an object that has geometry and is neither itself."""
-    if obj.parent is None or obj.type not in GEOMETRY_TYPES or is_body(obj) or is_drawn(obj) or is_water(obj):
+    if obj.parent is None or not has_geometry(obj) or is_body(obj) or is_drawn(obj) or is_water(obj):
         return None
     return next((link for link in lineage(obj.parent) if is_body(link) or is_filled(link)), None)
 

@@ -34,12 +34,12 @@ def write_pose(channels: Any, pose: Matrix) -> None:
         channels.rotation_euler = rotation.to_euler(mode, Euler(channels.rotation_euler, mode))
 
 
-def store_rest_pose(obj: bpy.types.Object) -> None:
+def store_rest_pose(obj: bpy.types.Object | bpy.types.PoseBone) -> None:
     for path in (*POSE_PATHS, "rotation_mode"):
         setattr(bake_record(obj), path, getattr(obj, path))
 
 
-def restore_rest_pose(obj: bpy.types.Object) -> None:
+def restore_rest_pose(obj: bpy.types.Object | bpy.types.PoseBone) -> None:
     record = bake_record(obj)
     for path in POSE_PATHS:
         setattr(obj, path, getattr(record, path))

@@ -12,7 +12,7 @@ from ..solver.limits import MAX_MASS, MIN_MASS
 from ..solver.problems import Checker
 from .bake.objects import discard, lift
 from .keyed_lists import rearrange
-from .parts import GEOMETRY_TYPES, parts_by_body
+from .parts import GEOMETRY_TYPES, has_geometry, parts_by_body
 from .playback.display import detach
 from .playback.instance_display import remove_instances
 from .properties import BODY_ROLES, body_settings, is_baked, is_body, is_drawn, is_instances, object_settings
@@ -102,7 +102,7 @@ def add_shape(
     body = body_settings(obj)
     shape = body.shapes.add()
     shape.name, shape.type, shape.source = (source or obj).name, type, source
-    shape.fit = "OBJECT" if source else "SELF" if obj.type in GEOMETRY_TYPES else "MANUAL"
+    shape.fit = "OBJECT" if source else "SELF" if has_geometry(obj) else "MANUAL"
     body.active_shape_index = len(body.shapes) - 1
     obj.update_tag()
     return shape
@@ -143,7 +143,7 @@ def add_body(
         if shape and not body.shapes:
             for source in (
                 [None]
-                if obj.type in GEOMETRY_TYPES and not _is_bare_curve(obj)
+                if has_geometry(obj) and not _is_bare_curve(obj)
                 else parts_by_body(obj.children_recursive).get(obj, [])
             ):
                 add_shape(obj, shape, source=source)

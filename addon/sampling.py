@@ -11,6 +11,7 @@ import bpy
 from mathutils import Matrix
 
 from .animation import drivers
+from .bones import pose_bones, with_owner
 from .dependencies import reads_the_scene
 from .timeline import start_frame, time_stretch
 from .transforms import PLAYBACK_CONSTRAINT, still_matrix
@@ -26,6 +27,16 @@ _depth = 0
 def is_sampling() -> bool:
     """Sampling fires frame handlers, which must then do nothing."""
     return _depth > 0
+
+
+@contextmanager
+def handlers_paused() -> Iterator[None]:
+    global _depth
+    _depth += 1
+    try:
+        yield
+    finally:
+        _depth -= 1
 
 
 def _make_probe(sources: Iterable[Source]) -> bpy.types.Object:
@@ -63,41 +74,35 @@ def sampler(
 
     `blocks` are all the data-blocks that the sources may depend on.
     """
-    global _depth
     sources = list(sources)
     scene_paths = [path for block, path in sources if block == scene]
-    _depth += 1
-    try:
-        with ExitStack() as undo:
-            if reads_the_scene(blocks) or (
-                scene_paths and (scene.animation_data.nla_tracks or reads_the_scene([scene]))
-            ):
-                stage, stretch = scene, time_stretch(scene)
-                undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
-            else:
-                stage, stretch = bpy.data.scenes.new(_NAME), 1.0
-                undo.callback(bpy.data.scenes.remove, stage)
-                stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
-                if scene_paths:
-                    _lend_animation(scene, stage, scene_paths)
-            for block in blocks:
-                shown = block.constraints.get(PLAYBACK_CONSTRAINT) if isinstance(block, bpy.types.Object) else None
-                if shown and shown.influence:
-                    shown.influence = 0.0
-                    undo.callback(setattr, shown, "influence", 1.0)
-            probe = _make_probe(source for source in sources if source[0] != scene)
-            undo.callback(bpy.data.objects.remove, probe)
-            stage.collection.objects.link(probe)
-            if stage == scene:  # hidden objects keep the last values that were evaluated for them
-                undo.callback(scene.frame_set, scene.frame_start)
+    with handlers_paused(), ExitStack() as undo:
+        if reads_the_scene(blocks) or (scene_paths and (scene.animation_data.nla_tracks or reads_the_scene([scene]))):
+            stage, stretch = scene, time_stretch(scene)
+            undo.callback(scene.frame_set, scene.frame_current, subframe=scene.frame_subframe)
+        else:
+            stage, stretch = bpy.data.scenes.new(_NAME), 1.0
+            undo.callback(bpy.data.scenes.remove, stage)
+            stage.render.fps, stage.render.fps_base = scene.render.fps, scene.render.fps_base
+            if scene_paths:
+                _lend_animation(scene, stage, scene_paths)
+        objects = [block for block in blocks if isinstance(block, bpy.types.Object)]
+        for owner in (owner for obj in objects for owner in with_owner(obj, pose_bones(obj))):
+            shown: Any = owner.constraints.get(PLAYBACK_CONSTRAINT)
+            if shown and shown.influence:
+                shown.influence = 0.0
+                undo.callback(setattr, shown, "influence", 1.0)
+        probe = _make_probe(source for source in sources if source[0] != scene)
+        undo.callback(bpy.data.objects.remove, probe)
+        stage.collection.objects.link(probe)
+        if stage == scene:  # hidden objects keep the last values that were evaluated for them
+            undo.callback(scene.frame_set, scene.frame_start)
 
-            def evaluate(frame: float) -> bpy.types.Depsgraph:
-                _set_frame(stage, frame / stretch)
-                return stage.view_layers[0].depsgraph
+        def evaluate(frame: float) -> bpy.types.Depsgraph:
+            _set_frame(stage, frame / stretch)
+            return stage.view_layers[0].depsgraph
 
-            yield evaluate
-    finally:
-        _depth -= 1
+        yield evaluate
 
 
 def start_matrices(

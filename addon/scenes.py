@@ -10,6 +10,7 @@ from ..solver import Model, ModelError, Problem
 from .bake import job
 from .bake.job import BakeResult, BakeState
 from .fingerprint import fingerprint
+from .playback.copies import refresh_copies
 from .playback.player import Player, player_of
 from .slices import run_slices
 from .translate import translate
@@ -56,6 +57,7 @@ def bake_state(scene: bpy.types.Scene | None = None) -> BakeState:
 def to_model(scene: bpy.types.Scene | None = None) -> Model:
     """The scene's start as a model for `drawbar.solver`, named as the objects are, without its animation."""
     scene = scene or bpy.context.scene
+    refresh_copies(scene)
     rig = translate(scene, fingerprint(scene).blocks)
     if rig.errors:
         raise ModelError(rig.errors)

@@ -7,6 +7,7 @@ from typing import Any
 
 import bpy
 
+from .instancing import excluded_sources
 from .properties import emitter_settings, is_drawn, is_emitter, is_instances, is_joint, object_settings
 
 _UNSEEN_TYPES = {"CAMERA", "LIGHT", "LIGHT_PROBE", "SPEAKER"}
@@ -55,8 +56,8 @@ def template_families(scene: bpy.types.Scene) -> dict[bpy.types.Object, list[bpy
 
 
 def without_templates(scene: bpy.types.Scene) -> Iterable[bpy.types.Object]:
-    """The scene's other objects."""
-    members = {member for family in template_families(scene).values() for member in family}
+    """The scene's other objects, less those that are only there for collection instances to show."""
+    members = {member for family in template_families(scene).values() for member in family} | excluded_sources(scene)
     return [obj for obj in scene.objects if obj not in members] if members else scene.objects
 
 

@@ -11,7 +11,7 @@ import numpy as np
 
 from ..solver.limits import MAX_SHOES, MAX_SIZE, MAX_TRACK_WHEELS, MIN_SIZE
 from ..solver.problems import Checker
-from ..solver.track.model import MIN_SHOES
+from ..solver.track.model import MIN_SHOES, TrackWheelModel
 from ..solver.track.routing import hull_of, perimeter
 from .circles import disc_of
 from .joining import link_beside
@@ -45,6 +45,13 @@ def _fitting_sizes(wheels: list[bpy.types.Object]) -> dict[str, Any]:
     }
 
 
+def _add_wheel(track: Any, wheel: bpy.types.Object) -> Any:
+    """What its name says is stored, so that renaming it changes nothing."""
+    item, named = track.wheels.add(), TrackWheelModel.from_name(wheel.name)
+    item.object, item.model = wheel, "AUTO" if named == "ROLLER" else named.value
+    return item
+
+
 def make_track(name: str, wheels: list[bpy.types.Object], given: dict[str, Any]) -> bpy.types.Object:
     """What is not `given` is sized from the wheels, which are bodies."""
     sizes, obj = _fitting_sizes(wheels), bpy.data.objects.new(name, bpy.data.meshes.new(name))
@@ -58,7 +65,7 @@ def make_track(name: str, wheels: list[bpy.types.Object], given: dict[str, Any])
     ).items():
         setattr(track, setting, value)
     for wheel in wheels:
-        track.wheels.add().object = wheel
+        _add_wheel(track, wheel)
     track.enabled = True
     prepare_scene(obj)
     return obj
@@ -122,8 +129,8 @@ def add_track_wheel(track: bpy.types.Object, wheel: bpy.types.Object, model: Mod
     check.require(len(settings.wheels) < MAX_TRACK_WHEELS, f"it is at the limit of {MAX_TRACK_WHEELS:,} wheels.")
     check.raise_if_failed()
     ensure_wheel_body(wheel, "AUTO")
-    item = settings.wheels.add()
-    item.object, item.model, settings.active_wheel_index = wheel, model, len(settings.wheels) - 1
+    item = _add_wheel(settings, wheel)
+    item.model, settings.active_wheel_index = item.model if model == "AUTO" else model, len(settings.wheels) - 1
     track.update_tag()
     return item
 

@@ -23,13 +23,13 @@ def lineage(obj: bpy.types.Object | None) -> Iterator[bpy.types.Object]:
         obj = obj.parent
 
 
-def own_constraints(obj: bpy.types.Object) -> list[bpy.types.Constraint]:
+def own_constraints(obj: bpy.types.Object | bpy.types.PoseBone) -> list[bpy.types.Constraint]:
     """The user's constraints that are switched on."""
     ours = (PLAYBACK_CONSTRAINT, BAKE_CONSTRAINT)
     return [constraint for constraint in obj.constraints if constraint.enabled and not constraint.name.startswith(ours)]
 
 
-def constraint_helpers(objects: Iterable[bpy.types.Object], name: str) -> set[bpy.types.Object]:
+def constraint_helpers(objects: Iterable[bpy.types.Object | bpy.types.PoseBone], name: str) -> set[bpy.types.Object]:
     """The targets of these objects' constraints of that name, and the targets' parents."""
     targets = (getattr(obj.constraints.get(name), "target", None) for obj in objects)
     return {link for target in targets for link in lineage(target)}

@@ -130,7 +130,7 @@ def authored_state():
             sorted(block.name for block in blocks) for blocks in (bpy.data.objects, bpy.data.actions, bpy.data.scenes)
         ]
     }
-    for obj in scene.objects:
+    for obj in (obj for obj in scene.objects if not obj.is_runtime_data):
         data = obj.animation_data
         state[obj.name] = (
             [

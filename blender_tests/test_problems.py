@@ -172,12 +172,9 @@ def test_warnings_do_not_stop_the_simulation():
     keyed = body("Keyed")
     key(keyed, "location", {1: (0, 0, 0), 10: (5, 0, 0)})
     api.add_body(add("torus", "Ring", location=(5, 5, 0)), shape="DECOMPOSITION")
-    instance = empty("Instance", instance_type="COLLECTION", instance_collection=bpy.data.collections.new("Parts"))
-    instance.instance_collection.objects.link(keyed)
     assert {(problem.subject, problem.is_error) for problem in api.check()} == {
         ("Keyed", False),
         ("Ring", False),
-        ("Instance", False),
     }
     assert position_at(keyed, 25) == approx((0, 0, -9.81 / 2), abs=1e-5)
 

@@ -1,3 +1,5 @@
 """Converting to and from Blender's own rigs."""
 
-CLASSES: tuple[type, ...] = ()
+from . import bone
+
+CLASSES = bone.CLASSES

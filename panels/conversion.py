@@ -2,6 +2,8 @@
 
 from typing import Any
 
-CLASSES: tuple[type, ...] = ()
-MENU_ENTRIES: tuple[tuple[Any, Any], ...] = ()
+from . import bone
+
+CLASSES = bone.CLASSES
+MENU_ENTRIES = bone.MENU_ENTRIES
 OVERLAYS: tuple[tuple[Any, str], ...] = ()

@@ -6,7 +6,7 @@ import math
 from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import takewhile
-from typing import Any, cast
+from typing import Any
 
 import bpy
 import numpy as np
@@ -18,7 +18,7 @@ from ..playback.frame_cache import FrameCache
 from ..sampling import POSE, sampler
 from ..transforms import has_plain_parent, lineage, moves_in_parent
 from ..translate.rig import SimulatedObject
-from .rotation_curves import axis_angles, euler_angles, quaternions
+from .rotation_curves import quaternions, rotation_channel
 
 # Straight lines between keys stay close to the arc up to this turn.
 _TURN_PER_KEY = math.radians(30)
@@ -40,14 +40,14 @@ class Keys:
     growth: np.ndarray | None = None
 
 
-def _subdivide(frames: np.ndarray, parts: np.ndarray) -> np.ndarray:
+def subdivide(frames: np.ndarray, parts: np.ndarray) -> np.ndarray:
     if (parts == 1).all():
         return frames
     offsets = np.arange(parts.sum()) - np.repeat(np.cumsum(parts) - parts, parts)
     return np.append(np.repeat(frames[:-1], parts) + offsets * np.repeat(np.diff(frames) / parts, parts), frames[-1])
 
 
-def _parts_for(turns: np.ndarray) -> np.ndarray:
+def parts_for(turns: np.ndarray) -> np.ndarray:
     """Powers of two, so that objects share their key times."""
     return 2 ** np.ceil(np.log2(np.clip(turns / _TURN_PER_KEY, 1, _MAX_KEYS_PER_FRAME))).astype(int)
 
@@ -58,9 +58,9 @@ def _matrices(pose_rows: np.ndarray) -> np.ndarray:
     return matrices
 
 
-def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str, np.ndarray]:
+def _channel_under_delta(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str, np.ndarray]:
     if obj.rotation_mode == "AXIS_ANGLE":
-        return "rotation_axis_angle", axis_angles(rotations, cast(Any, obj.rotation_axis_angle)[:])
+        return rotation_channel(obj, rotations)
     mode: Any = obj.rotation_mode
     is_quaternion = mode == "QUATERNION"
     delta = (
@@ -70,9 +70,7 @@ def _rotation_channel(obj: bpy.types.Object, rotations: np.ndarray) -> tuple[str
     )
     if delta != Quaternion():
         rotations = poses.multiply(np.array(delta.inverted()), rotations)
-    if is_quaternion:
-        return "rotation_quaternion", quaternions(rotations, obj.rotation_quaternion[:])
-    return "rotation_euler", euler_angles(rotations, mode, obj.rotation_euler[:])
+    return rotation_channel(obj, rotations)
 
 
 def _blends_its_action(obj: bpy.types.Object) -> bool:
@@ -95,7 +93,7 @@ class KeyPlanner:
         turns = dict(zip(self._simulated, self._cache.turns_between(self._frames), strict=True))
         for obj, simulated in self._simulated.items():
             # Keys are relative to the parent, so they must undo its turning too.
-            parts = _parts_for(np.sum([turns[link] for link in lineage(obj) if link in turns], 0))
+            parts = parts_for(np.sum([turns[link] for link in lineage(obj) if link in turns], 0))
             keys = self._keys(simulated, parts)
             if "rotation_euler" in keys.channels or "rotation_axis_angle" in keys.channels or obj.parent:
                 keys = self._refined(keys, parts)
@@ -111,17 +109,17 @@ class KeyPlanner:
         if not (steps > 1.5 * _TURN_PER_KEY).any():
             return keys
         worst = np.maximum.reduceat(steps, np.cumsum(parts) - parts)
-        more = np.where(worst > 1.5 * _TURN_PER_KEY, 2 * _parts_for(worst), 1)
+        more = np.where(worst > 1.5 * _TURN_PER_KEY, 2 * parts_for(worst), 1)
         return self._keys(keys.simulated, np.minimum(parts * more, _MAX_KEYS_PER_FRAME))
 
     def _keys(self, simulated: SimulatedObject, parts: np.ndarray) -> Keys:
-        obj, frames = simulated.obj, _subdivide(self._frames, parts)
+        obj, frames = simulated.obj, subdivide(self._frames, parts)
         world = self._cache.poses_at(frames, self._members[obj])
         local = self._local_poses(simulated, frames, world)
         if local is None:
             channels = {"location": world[:, :3], "rotation_quaternion": quaternions(world[:, 3:], (1, 0, 0, 0))}
         else:
-            path, rotation = _rotation_channel(obj, local[:, 3:])
+            path, rotation = _channel_under_delta(obj, local[:, 3:])
             channels = {"location": local[:, :3] - obj.delta_location, path: rotation}
         return Keys(simulated, frames, channels, local is None)
 

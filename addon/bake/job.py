@@ -13,6 +13,7 @@ import numpy as np
 
 from ...solver import ModelError, Problem
 from ..fingerprint import fingerprint
+from ..playback.copies import delete_unused_copies, keep_copies, outdated_copies_aside, release_copies
 from ..playback.frame_cache import size_problems
 from ..playback.instance_display import forget_instances
 from ..playback.line_display import forget_lines
@@ -23,6 +24,7 @@ from ..renderers.table import Table
 from ..timeline import time_stretch
 from ..translate.rig import Rig
 from ..versions import mark_version, version_problems
+from .bone_channels import BoneKeys, plan_bones
 from .channels import KeyPlanner, Keys
 from .instances import InstanceRows, apply_instances, check_instances, plan_instances
 from .lines import apply_lines, check_lines, plan_lines
@@ -85,6 +87,7 @@ def _lift_all(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 
 def clear_bake(scene: bpy.types.Scene) -> None:
     discard(_lift_all(scene))
+    release_copies(scene)
     scene_settings(scene).property_unset("bake")
     _refresh(scene)
 
@@ -120,30 +123,33 @@ def _check(player: Player, first: int, last: int) -> None:
                 )
             ]
         )
-    for obj in rig.simulated:
+    for obj in (*rig.simulated, *rig.bones):
         if obj.animation_data and obj.animation_data.use_tweak_mode:
             raise ModelError([Problem(obj.name, "one of its NLA strips is being edited. Leave tweak mode first.")])
     for obj in (*rig.lines, *rig.terrains):
         if obj.mode != "OBJECT":
             raise ModelError([Problem(obj.name, "its mesh is being edited. Go back to Object Mode.")])
-    _check_key_count(scene, 6 * len(rig.simulated) * (last - first + 1))
+    _check_key_count(scene, 6 * (len(rig.simulated) + sum(map(len, rig.bones.values()))) * (last - first + 1))
     check_lines(rig, last - first + 1)
     check_instances(rig, first, last)
 
 
-def _notes(keys: Keys, has_muted: bool) -> list[Problem]:
-    messages = []
-    if keys.needs_helper:
+def _notes(obj: bpy.types.Object, keys: Keys | None, bones: BoneKeys | None, has_muted: bool) -> list[Problem]:
+    messages = [
+        f"its bone {name} is connected, so it stays behind when its body moves away. Turn off Connected."
+        for name in (bones.held_back if bones else ())
+    ]
+    if keys and keys.needs_helper:
         messages.append("its own keys cannot hold its pose, so the bake moves it by a constraint to a helper object.")
     if has_muted:
         messages.append("the bake has muted its constraints and transform drivers. Clearing switches them on again.")
-    if keys.fastest_turn > math.pi:
+    if keys and keys.fastest_turn > math.pi:
         messages.append(
             f"it turns up to {math.degrees(keys.fastest_turn):.0f}° a frame. "
             "It has keys between frames, but an exporter "
             "that samples once a frame will turn it the wrong way. Export with more samples, or with sampling off."
         )
-    return [Problem(keys.simulated.obj.name, message, is_error=False) for message in messages]
+    return [Problem(obj.name, message, is_error=False) for message in messages]
 
 
 def _simulate(player: Player, last: int) -> Generator[float, None, None]:
@@ -181,6 +187,7 @@ def _plan_tables(player: Player, first: int, last: int) -> Generator[float, None
 def _write(
     rig: Rig,
     planned: list[Keys],
+    bones: dict[bpy.types.Object, BoneKeys],
     tables: dict[bpy.types.Object, Table],
     tapes: dict[bpy.types.Object, np.ndarray],
     instances: InstanceRows,
@@ -190,9 +197,13 @@ def _write(
         apply_lines(scene, tables)
         apply_terrains(tapes)
         apply_instances(rig, instances)
-        return [note for keys in planned for note in _notes(keys, apply_bake(scene, keys))]
+        keep_copies(scene)
+        objects = {keys.simulated.obj: keys for keys in planned}
+        plans = [(obj, objects.get(obj), bones.get(obj)) for obj in objects | bones]
+        return [note for plan in plans for note in _notes(*plan, apply_bake(scene, *plan))]
     except BaseException:
         discard(_lift_all(scene))
+        release_copies(scene)
         raise
 
 
@@ -203,17 +214,20 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
     lifted = _lift_all(scene)
     player.is_baking = True
     try:
-        player.remove_display()
-        player.sync()
-        _check(player, first, last)
-        yield from _simulate(player, last)
-        tables = yield from _plan_tables(player, first, last)
-        planned = yield from _plan_keys(player, first, last)
-        cache = player.ensure_cache()
-        tapes, instances = plan_terrains(cache, first, last), plan_instances(cache, first, last)
+        with outdated_copies_aside(scene):
+            player.remove_display()
+            player.sync()
+            _check(player, first, last)
+            yield from _simulate(player, last)
+            tables = yield from _plan_tables(player, first, last)
+            planned = yield from _plan_keys(player, first, last)
+            cache, keyed = player.ensure_cache(), np.arange(first, last + 1) * time_stretch(scene)
+            bones = {armature: plan_bones(cache, armature, keyed) for armature in cache.rig.bones}
+            tapes, instances = plan_terrains(cache, first, last), plan_instances(cache, first, last)
         replaced, lifted = lifted, []
         discard(replaced)
-        notes = _write(cache.rig, planned, tables, tapes, instances)
+        delete_unused_copies()
+        notes = _write(cache.rig, planned, bones, tables, tapes, instances)
         mark_version(scene, cache.rig.objects)
         record = scene_settings(scene).bake
         record.frame_start, record.frame_end = first, last

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 import math
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 
@@ -51,3 +52,12 @@ def axis_angles(rotations: np.ndarray, first: Sequence[float]) -> np.ndarray:
         angle = wrapped + math.tau * round((angle - wrapped) / math.tau)
         values.append((angle, *axis))
     return np.array(values)
+
+
+def rotation_channel(owner: Any, rotations: np.ndarray) -> tuple[str, np.ndarray]:
+    """The path and the values for an object's or a bone's rotation mode, going on from the rotation that it has."""
+    if owner.rotation_mode == "AXIS_ANGLE":
+        return "rotation_axis_angle", axis_angles(rotations, owner.rotation_axis_angle[:])
+    if owner.rotation_mode == "QUATERNION":
+        return "rotation_quaternion", quaternions(rotations, owner.rotation_quaternion[:])
+    return "rotation_euler", euler_angles(rotations, owner.rotation_mode, owner.rotation_euler[:])

@@ -10,6 +10,8 @@ from bpy.app.handlers import persistent
 
 from ..deferred import compiling, players, sampling, versions
 from ..properties import is_baked, rig_objects
+from ..scene_rules import adopt_rules, drop_notes, note_rules
+from .copy_display import all_homes, delete_homes, is_kept
 from .display import detach
 
 UNLOCKED_RENDER = (
@@ -176,6 +178,7 @@ def _on_save(*_: Any) -> None:
     for scene in bpy.data.scenes:
         if rig_objects(scene):
             versions.mark_version(scene, scene.objects)
+    note_rules()
     for player in players.all_players():
         player.absorb_baked_edits()
         player.watch_baked()
@@ -186,6 +189,7 @@ def _on_save(*_: Any) -> None:
 
 @persistent
 def _on_saved(*_: Any) -> None:
+    drop_notes()
     _show_again()
 
 
@@ -193,9 +197,17 @@ def _on_saved(*_: Any) -> None:
 def _on_data_replaced(*_: Any) -> None:
     players.forget_players()
     detach(bpy.data.objects)
+    drop_notes()
     for scene in bpy.data.scenes:
         players.player_of(scene).watch_baked()
     catch_up_soon()
+
+
+@persistent
+def _on_import(context: Any, *_: Any) -> None:
+    if bpy.context.scene:
+        adopt_rules(bpy.context.scene, context.import_items)
+    drop_notes()
 
 
 @persistent
@@ -212,6 +224,7 @@ _HANDLERS = (
     ("render_init", _on_render_start),
     ("render_complete", _on_render_end),
     ("render_cancel", _on_render_end),
+    ("blend_import_post", _on_import),
     ("save_pre", _on_save),
     ("save_post", _on_saved),
     ("save_post_fail", _on_saved),
@@ -232,6 +245,12 @@ def unregister() -> None:
             getattr(bpy.app.handlers, event).remove(handler)
     if bpy.app.timers.is_registered(_catch_up):
         bpy.app.timers.unregister(_catch_up)
+    for player in players.all_players() if hasattr(bpy.data, "scenes") else ():
+        player.absorb_baked_edits()
+        if player.rig:
+            player.sync()  # what it knew may have been deleted since
+            player.draw_at_rest()
     players.forget_players()
     compiling.stop()
     detach(getattr(bpy.data, "objects", ()))
+    delete_homes([home for home in all_homes() if not is_kept(home)])

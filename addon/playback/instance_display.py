@@ -7,7 +7,7 @@ from typing import Any
 
 import bpy
 
-from ..parts import GEOMETRY_TYPES
+from ..parts import has_geometry
 from ..properties import is_baked, is_instances, object_settings
 from ..renderers.instance_modifier import ensure_instance_modifier, recolor_instances, remove_instance_modifier
 from ..renderers.instance_nodes import Look
@@ -51,7 +51,7 @@ def remove_instances(scene: bpy.types.Scene, emitter: bpy.types.Object) -> None:
 
 def look_of(kind: Kind) -> Look:
     """A part that is hidden in renders is taken for a collider, unless the whole template is hidden."""
-    parts = [(obj, matrix) for obj, matrix in kind.matrices.items() if obj.type in GEOMETRY_TYPES]
+    parts = [(obj, matrix) for obj, matrix in kind.matrices.items() if has_geometry(obj)]
     return [part for part in parts if kind.root.hide_render or not part[0].hide_render] or parts
 
 

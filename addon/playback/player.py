@@ -19,6 +19,7 @@ from ..versions import version_problems
 from . import compiling
 from .applied_transforms import reclaim_applied_transforms
 from .baked_edits import Sighting, absorb_edits, sight_baked
+from .copies import refresh_copies
 from .display import Display, detach
 from .frame_cache import FrameCache, size_problems
 from .instance_display import forget_instances, restyle_instances, show_instance_frames, show_no_instances
@@ -89,6 +90,7 @@ class Player:
         self.is_dirty = False
         if reclaim_applied_transforms(scene):
             self._key = None
+        refresh_copies(scene)
         self.is_baked = any(map(is_baked, scene.objects))
         self.absorb_baked_edits()
         self.watch_baked()
@@ -134,7 +136,7 @@ class Player:
         assert self.rig, "sync comes first"
         if self._display is None:
             detach(self.scene.objects)
-            self._display = Display(list(self.rig.simulated))
+            self._display = Display(self.rig)
         return self._display
 
     def ensure_display_at_rest(self) -> None:

@@ -8,11 +8,13 @@ import bpy
 from . import archive, controllers, emitter, fluid, live, merging, overlays, recording, robot
 from .bake import DrawbarObjectBake, DrawbarSceneBake
 from .body import DrawbarBody
+from .bone import DrawbarBone
 from .cable import DrawbarCable, DrawbarCableNode, DrawbarElasticity
 from .emitter import DrawbarEmitter, DrawbarInstances, DrawbarSink, DrawbarVeil
 from .fields import collection, flag, integer, number, pointer
 from .fluid import DrawbarAerodynamics, DrawbarAir, DrawbarHydrodynamics, DrawbarWater
 from .groups import DrawbarDisabledPair, DrawbarGroupMembership
+from .instancing import DrawbarInstancing
 from .joint import DrawbarJoint
 from .line import DrawbarLineRenderer
 from .material import DrawbarContactMaterial, DrawbarMaterial
@@ -62,6 +64,7 @@ class DrawbarObject(bpy.types.PropertyGroup):
     robot: pointer("Robot", "What an imported robot file said of the object", type=robot.DrawbarRobot)
     archive: pointer("Archive", "Where in an archive the object came from", type=archive.DrawbarArchived)
     live: pointer("Live", "What keys do to the object in live mode", type=live.DrawbarBindings)
+    instancing: pointer("Instancing", "What ties it to a collection instance", type=DrawbarInstancing)
     bake: pointer("Bake", "What clearing a bake restores", type=DrawbarObjectBake)
 
 
@@ -151,6 +154,8 @@ CLASSES = (
     *archive.CLASSES,
     DrawbarObjectBake,
     DrawbarSceneBake,
+    DrawbarInstancing,
+    DrawbarBone,
     DrawbarObject,
     DrawbarScene,
 )
@@ -158,6 +163,7 @@ OWNERS: tuple[tuple[Any, type], ...] = (
     (bpy.types.Object, DrawbarObject),
     (bpy.types.Scene, DrawbarScene),
     (bpy.types.Material, DrawbarMaterial),
+    (bpy.types.PoseBone, DrawbarBone),
 )
 
 
@@ -171,6 +177,10 @@ def scene_settings(scene: bpy.types.Scene) -> DrawbarScene:
 
 def material_settings(material: bpy.types.Material) -> DrawbarMaterial:
     return material.drawbar  # type: ignore[attr-defined]
+
+
+def bone_settings(bone: bpy.types.PoseBone) -> DrawbarBone:
+    return bone.drawbar  # type: ignore[attr-defined]
 
 
 def body_settings(obj: bpy.types.Object) -> DrawbarBody:
@@ -236,11 +246,11 @@ def merge_thresholds(scene: bpy.types.Scene, obj: bpy.types.Object) -> Any:
     return settings if settings.use_thresholds else scene_settings(scene).merging
 
 
-def bake_record(obj: bpy.types.Object) -> DrawbarObjectBake:
-    return object_settings(obj).bake
+def bake_record(owner: bpy.types.Object | bpy.types.PoseBone) -> DrawbarObjectBake:
+    return owner.drawbar.bake  # type: ignore[union-attr]
 
 
-def has_settings(obj: bpy.types.ID) -> bool:
+def has_settings(obj: bpy.types.ID | bpy.types.PoseBone) -> bool:
     """Merely reading `obj.drawbar` would store it on the object."""
     return obj.is_property_set("drawbar", ghost=False)
 
@@ -331,8 +341,8 @@ def is_baked(obj: bpy.types.Object) -> bool:
 
 
 def has_baked_keys(obj: bpy.types.Object) -> bool:
-    """False also for a bake that moves the object through a helper."""
-    return is_baked(obj) and bake_record(obj).action is not None
+    """False also for a bake that moves the object through a helper, or moves only its bones."""
+    return is_baked(obj) and bake_record(obj).action is not None and bake_record(obj).moves_object
 
 
 def field_objects(scene: bpy.types.Scene) -> list[bpy.types.Object]:

@@ -16,6 +16,8 @@ class DrawbarObjectBake(bpy.types.PropertyGroup):
     rotation_quaternion: vector("Quaternion Rotation", "The authored rotation", size=4)
     rotation_axis_angle: vector("Axis-Angle Rotation", "The authored rotation", size=4)
     rotation_mode: text("Rotation Mode", "The mode that the authored rotation is in")
+    moves_object: flag("Moves the Object", "Whether the baked action keys more than bones", default=True)
+    bone_name: text("Bone Name", "What a bone was called when it was baked")
     muted: text("Muted", "The constraints and drivers that the bake muted, as JSON")
 
 

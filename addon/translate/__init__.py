@@ -10,6 +10,7 @@ from ...solver import Model, Problem
 from ..animation import drivers, is_animated
 from ..groups import Memberships
 from ..parts import parts_by_body
+from ..playback.copies import MAX_COPIES, unserved_instancers
 from ..properties import (
     field_objects,
     is_baked,
@@ -26,6 +27,7 @@ from ..timeline import Timeline
 from ..units import gravity_in_si, metres_per_unit
 from ..versions import version_problems
 from .bodies import translate_bodies
+from .bones import translate_bones
 from .cables import translate_cables
 from .emitters import translate_emitters
 from .fields import translate_fields
@@ -47,6 +49,7 @@ from .wires import translate_wires
 # In this order: later ones may refer to what earlier ones added.
 _FEATURES = (
     translate_bodies,
+    translate_bones,
     translate_loads,
     translate_wires,
     translate_cables,
@@ -76,12 +79,12 @@ def ignored_in(scene: bpy.types.Scene) -> list[Problem]:
         renderer = line_settings(obj).renderer if is_line(obj) else None
         if renderer and renderer.style == "LINKS" and renderer.link in (None, obj):
             found.append((obj, "it has no link object, so it is drawn as a tube. Choose one."))
-        if (
-            obj.instance_type == "COLLECTION"
-            and obj.instance_collection
-            and _has_unbaked_bodies(obj.instance_collection.all_objects)
-        ):
-            found.append((obj, "the bodies in this collection instance are not simulated. Use Make Instances Real."))
+    for obj in unserved_instancers(scene):
+        if not obj.is_editable:
+            found.append((obj, "this collection instance is linked, so it is not simulated. Make a library override."))
+        elif not any(map(is_baked, scene.objects)):
+            message = f"it is not simulated: the scene's instances come to over {MAX_COPIES:,} objects. Use fewer."
+            found.append((obj, message))
     return [Problem(block.name, message, is_error=False) for block, message in found]
 
 

@@ -51,6 +51,14 @@ class SimulatedObject:
     has_animated_scale: bool
 
 
+@dataclass(eq=False)
+class FollowingBone:
+    """Its world matrix is  the body's pose @ offset."""
+
+    body: bpy.types.Object
+    offset: Matrix
+
+
 @dataclass(eq=False, kw_only=True)
 class Line:
     """A wire, a cable or a track, in SI."""
@@ -85,6 +93,8 @@ class Rig:
     wheels: dict[bpy.types.Object, Wheel] = field(default_factory=dict)
     joints: dict[bpy.types.Object, Joint] = field(default_factory=dict)
     simulated: dict[bpy.types.Object, SimulatedObject] = field(default_factory=dict)
+    # For each armature, by the bones' places in its pose.
+    bones: dict[bpy.types.Object, dict[int, FollowingBone]] = field(default_factory=dict)
     lines: dict[bpy.types.Object, Line] = field(default_factory=dict)
     terrains: dict[bpy.types.Object, Terrain] = field(default_factory=dict)
     shovels: dict[bpy.types.Object, Shovel] = field(default_factory=dict)

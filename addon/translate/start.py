@@ -12,7 +12,8 @@ import numpy as np
 from mathutils import Matrix, Vector
 
 from ..animation import live_curves
-from ..parts import GEOMETRY_TYPES, is_filled, used_parts, water_parts
+from ..instancing import instanced_objects, nested_objects
+from ..parts import GEOMETRY_TYPES, instanced_geometry, is_filled, used_parts, water_parts
 from ..properties import (
     body_settings,
     has_settings,
@@ -94,6 +95,17 @@ def _plain_mesh(obj: bpy.types.Object) -> bpy.types.Mesh | None:
     )
 
 
+def _instanced_mesh(start: Start, obj: bpy.types.Object) -> MeshData:
+    vertices, triangles = [NO_MESH.vertices], [NO_MESH.triangles]
+    for member in instanced_objects(obj):
+        mesh = _instanced_mesh(start, member) if member.type == "EMPTY" else start.meshes.get(member, NO_MESH)
+        matrix = np.array(start.matrices[member])
+        wound = mesh.triangles[:, ::-1] if start.matrices[member].is_negative else mesh.triangles
+        triangles.append(wound + sum(map(len, vertices)))
+        vertices.append(mesh.vertices @ matrix[:3, :3].T + matrix[:3, 3] - obj.instance_collection.instance_offset)
+    return MeshData(np.concatenate(vertices), np.concatenate(triangles))
+
+
 def _route_nodes(rig: Rig) -> list[Any]:
     return [node for obj in filter(is_line, rig.objects) for node in line_settings(obj).route if node.parent]
 
@@ -159,6 +171,8 @@ def _animated_settings(obj: bpy.types.Object) -> Iterator[tuple[bpy.types.Object
 def read_start(rig: Rig, others: Sequence[bpy.types.Object] = ()) -> Start:
     """The matrices and meshes of `others` are read too."""
     sources = [*_shape_sources(rig), *others]
+    instancers = list(filter(instanced_geometry, sources))
+    sources += [member for obj in instancers for member in nested_objects(obj)]
     placed = [*rig.objects, *rig.fields, *sources, *_joint_frames(rig), *(node.parent for node in _route_nodes(rig))]
     placed += _driver_paths(rig)
     start = Start(start_matrices(rig.scene, rig.blocks, placed), {}, {}, {})
@@ -178,4 +192,5 @@ def read_start(rig: Rig, others: Sequence[bpy.types.Object] = ()) -> Start:
                 start.animated_values[obj, path] = value if element == path else Vector(value[:])
                 start.animated_sources.setdefault(obj, []).append((obj, element))
             _warn_of_missed_geometry(rig, start, modified, evaluate)
+    start.meshes.update({obj: _instanced_mesh(start, obj) for obj in instancers if obj.type == "EMPTY"})
     return start

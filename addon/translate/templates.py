@@ -12,7 +12,7 @@ from mathutils import Matrix
 from ...solver import Body, ConvexHull, Motion, Shape
 from ...solver.math import poses
 from ...solver.problems import Checker
-from ..parts import GEOMETRY_TYPES, parts_by_body
+from ..parts import has_geometry, parts_by_body
 from ..properties import FLUID_PARAMETERS, has_own_parameters, has_settings, is_body, object_settings
 from ..templates import template_families
 from ..transforms import axes, lineage, pose_in_si, rigid_part
@@ -60,7 +60,7 @@ class TemplateReader:
                 shape.position, shape.orientation = pose[:3], pose[3:]
             return shapes
         is_plain = (
-            member.type in GEOMETRY_TYPES
+            has_geometry(member)
             and len(start.meshes[member].triangles)
             and not any(is_body(link) for link in lineage(member) if link in family)
             and (not has_settings(member) or object_settings(member).is_attached)
