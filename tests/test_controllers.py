@@ -215,3 +215,17 @@ def test_a_servo_that_has_held_its_load_lowers_it_without_overshoot():
     handle.set_target_position(position=-2)
     positions = record(simulation, 5, lambda: handle.position)
     assert (positions.min(), positions[-1]) == approx((-2, -2), abs=2e-3)
+
+
+@pytest.mark.parametrize("side", [1, -1])
+def test_a_servo_takes_a_joint_into_its_range_within_its_own_limits(side):
+    body = box()
+    stops = Range(lower=min(side, 2 * side), upper=max(side, 2 * side))
+    hinge = Hinge(body=body, range=stops, target_position=TargetPosition(position=side, max_speed=0.5, max_force=1e4))
+    simulation = run(1, body, joints=[hinge])
+    assert simulation.joint(hinge).position == approx(0.5 * side, abs=0.02)
+    simulation.step(360)
+    assert simulation.joint(hinge).position == approx(side, abs=1e-4)
+    simulation.joint(hinge).set_target_position(position=0)
+    simulation.step(120)
+    assert simulation.joint(hinge).position == approx(side, abs=1e-3)

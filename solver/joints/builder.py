@@ -77,7 +77,7 @@ class JointBuilder:
         is_angular = self._axes[axis]["kind"] <= records.SWING
         values = {"kind": kind, "axis": axis, "row": len(angular), "enabled": True, "max_speed": math.inf}
         values |= {name: getattr(settings, name) for name in setting_names(type(settings))} | self._defaults(is_angular)
-        values |= {"response": math.inf, "last_position": values.get("position", 0.0)}
+        values |= {"response": math.inf, "slack": math.inf, "last_position": values.get("position", 0.0)}
         self._controllers.append(values | more)
         angular += [is_angular] * (2 if kind == records.RANGE else 1)
         return len(self._controllers) - 1

@@ -4,12 +4,12 @@ from __future__ import annotations
 
 import math
 
-from ..dynamics.rows import HOLD, OFF, SPRING, Block, Rows
+from ..dynamics.rows import HOLD, OFF, SLOP, SPRING, Block, Rows
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, rotation_vector
 from ..math.vectors import ZERO6, Vec6, add_scaled, cross, dot, length
-from .laws import approach_speed, hold, set_controller, set_range, target_of
+from .laws import approach_speed, elasticity, hold, set_controller, set_range, target_of
 from .parts import Placement, axis_part, held_part, place
 from .records import (
     COUPLING,
@@ -85,11 +85,8 @@ def _write_controller(
     if controller.kind == RANGE:
         _set_jacobian(system, block, controller.row + 1, -axis.jacobian_a, -axis.jacobian_b)
         upper = system.rows[controller.row + 1]
-        row.violation, upper.violation, upper.law = (
-            axis.position - controller.lower,
-            controller.upper - axis.position,
-            OFF,
-        )
+        row.violation = axis.position - controller.lower + controller.slack
+        upper.violation, upper.law = controller.upper - axis.position + controller.slack, OFF
         if controller.enabled:
             set_range(controller, axis, system, block, clock)
     else:
@@ -97,6 +94,19 @@ def _write_controller(
         if controller.enabled:
             set_controller(controller, axis, system, block, joint.held, rate, clock)
     axis.is_controlled |= controller.enabled and controller.kind != ROD and not controller.is_built_in
+
+
+@helper
+def _take_up_slack(stops: ControllerRecord, joint: JointRecord, arrays: JointArrays) -> None:
+    """Stops that threw the joint in would jolt all that weak servos hold. So they follow it, as a ratchet does."""
+    position, is_driven_in = arrays.axes[stops.axis].position, False
+    for index in range(joint.first_controller, joint.first_controller + joint.controller_count):
+        servo = arrays.controllers[index]
+        if servo.kind == TARGET_POSITION and servo.axis == stops.axis and servo.enabled:
+            is_rigid = elasticity(servo)[0] == math.inf and servo.max_force > 0.0 and servo.max_speed > 0.0
+            is_driven_in = is_rigid and stops.lower <= servo.position <= stops.upper
+    outside = max(stops.lower - position, position - stops.upper, 0.0)
+    stops.slack = min(stops.slack, outside) if is_driven_in and outside > SLOP else 0.0
 
 
 @helper
@@ -115,6 +125,8 @@ def _write_joint(joint: JointRecord, arrays: JointArrays, a: Rigid, b: Rigid, sy
     for index in range(joint.first_controller, joint.first_controller + joint.controller_count):
         controller = arrays.controllers[index]
         axis = arrays.axes[controller.axis]
+        if controller.kind == RANGE and controller.slack > 0.0:
+            _take_up_slack(controller, joint, arrays)
         if controller.kind == SCREW:
             _write_link(controller, arrays, system)
         else:

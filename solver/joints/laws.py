@@ -57,8 +57,8 @@ def set_range(controller: ControllerRecord, axis: AxisRecord, system: Rows, bloc
     lower.min_force = upper.min_force = 0.0
     lower.max_force = max(controller.max_force, 0.0)
     upper.max_force = max(-_given(controller.min_force, -controller.max_force), 0.0)
-    axis.least_speed = max(axis.least_speed, (controller.lower - axis.position) / clock.substep)
-    axis.most_speed = min(axis.most_speed, (controller.upper - axis.position) / clock.substep)
+    axis.least_speed = max(axis.least_speed, -lower.violation / clock.substep)
+    axis.most_speed = min(axis.most_speed, upper.violation / clock.substep)
     axis.stop_force = min(axis.stop_force, lower.max_force, upper.max_force)
     axis.is_range_soft |= stiffness < math.inf
 

@@ -103,6 +103,8 @@ class ControllerRecord(Record):
     target_rate: float
     load: float
     response: float
+    # How far beyond a range its stops still are, while a servo brings the joint in from where it started.
+    slack: float
 
 
 class PathNode(Record):
