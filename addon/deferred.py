@@ -7,18 +7,26 @@ __all__ = [
     "actuators",
     "collision_meshes",
     "compiling",
+    "copying",
     "emitters",
     "examples",
     "floating",
     "found_routes",
     "groups",
+    "handles",
     "job",
     "joining",
     "lines",
     "materials",
+    "picker",
+    "pictures",
+    "placing",
     "players",
+    "pointing",
+    "presets",
     "readings",
     "real_instances",
+    "remedies",
     "rigging",
     "routing",
     "sampling",
@@ -30,6 +38,7 @@ __all__ = [
     "vehicle_layout",
     "vehicles",
     "versions",
+    "visuals",
     "waters",
     "wheels",
 ]
@@ -48,6 +57,7 @@ if TYPE_CHECKING:
     from . import (
         actuators,
         collision_meshes,
+        copying,
         emitters,
         examples,
         floating,
@@ -56,8 +66,10 @@ if TYPE_CHECKING:
         joining,
         lines,
         materials,
+        presets,
         readings,
         real_instances,
+        remedies,
         rigging,
         routing,
         sampling,
@@ -68,10 +80,13 @@ if TYPE_CHECKING:
         vehicle_layout,
         vehicles,
         versions,
+        visuals,
         waters,
         wheels,
     )
     from .bake import job
+    from .overlays import picture as pictures
+    from .picking import handles, picker, placing, pointing
     from .playback import compiling
     from .playback import player as players
 else:
@@ -83,4 +98,7 @@ else:
     tracks, vehicle_layout, vehicles, wheels = map(_Deferred, (".tracks", ".vehicle_layout", ".vehicles", ".wheels"))
     floating, shovels, terrains, waters = map(_Deferred, (".floating", ".shovels", ".terrains", ".waters"))
     emitters, real_instances = map(_Deferred, (".emitters", ".real_instances"))
+    copying, presets, remedies, visuals = map(_Deferred, (".copying", ".presets", ".remedies", ".visuals"))
+    handles, picker, placing = map(_Deferred, (".picking.handles", ".picking.picker", ".picking.placing"))
+    pictures, pointing = map(_Deferred, (".overlays.picture", ".picking.pointing"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

@@ -3,9 +3,9 @@ import numpy as np
 from drawbar import api
 from drawbar.addon.playback.player import player_of
 from drawbar.addon.renderers.group_colors import group_color
-from drawbar.panels.merging_overlay import merged_boxes
 from hopper import hopper
 from pytest import approx
+from sightings import picture, points
 from stage import authored_state, cube, floor, hang, matrix_at
 
 
@@ -59,8 +59,10 @@ def test_debug_colours_show_the_groups_and_change_nothing(scene):
     cache, scene.drawbar.merging.use_debug_colors = player_of(scene).cache, True
     assert np.array(instance_colors(chute, 5)) == approx(np.array([clay.diffuse_color[:3]] * 3))
     assert np.array(instance_colors(chute, 60)) == approx(np.array([group_color(1)] * 3))
-    ((group, corners),) = merged_boxes(bpy.context)
-    assert group == 1 and np.mean(corners, 0) == approx((5, 0, 0.5), abs=1e-3)
+    drawn = picture()
+    tints = drawn.frames[drawn.layers["merged_groups"].strokes["ends"]["slot"].astype(int).ravel(), 3]
+    assert tints[tints[:, 3] > 0, :3] ** 2.2 == approx(np.array([group_color(1)] * 24), abs=1e-5)
+    assert points(drawn, "merged_groups")[tints[:, 3] > 0].mean(0) == approx((5, 0, 0.5), abs=1e-3)
     assert player_of(scene).cache is cache and authored_state() == before and brick.data.materials[:] == [clay]
 
 

@@ -5,10 +5,10 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
-from drawbar.panels.overlay import shovel_arrows
 from earthworks import OUTLINES, WIDTH, small_terrain, tool
 from mathutils import Euler, Matrix, Vector
 from pytest import approx
+from sightings import picture, points
 from stage import add, cube, empty, key, select
 
 BUCKETS = [kind for kind in OUTLINES if "bucket" in kind]
@@ -79,14 +79,19 @@ def test_stretching_and_mirroring_carry_the_edges_along(scene, scale):
     assert shovel.settings.tooth_length == approx(0.15)
     api.guess_shovel_edges(obj)
     assert_fits(obj, "loader bucket")
-    bpy.context.view_layer.update()
-    arrows = {label: head - tail for label, tail, head in shovel_arrows(obj)}
+    arrows = arrows_of(obj)
     assert arrows["Cutting edge"].y * scale[0] < 0 < arrows["Front"].x * scale[0]
 
 
+def arrows_of(obj):
+    select(obj)
+    drawn = picture()
+    shafts = points(drawn, "shovels").reshape(-1, 4, 3)
+    return {label.text: Vector(ends[1] - ends[0]) for label, ends in zip(drawn.labels, shafts, strict=True)}
+
+
 def front_of(obj):
-    bpy.context.view_layer.update()
-    return next((head - tail).normalized()[:] for label, tail, head in shovel_arrows(obj) if label == "Front")
+    return arrows_of(obj)["Front"].normalized()[:]
 
 
 def test_an_upright_plate_faces_the_way_it_goes_or_away_from_its_machine():

@@ -6,6 +6,7 @@ from . import (
     conversion,
     emitter,
     fluid,
+    gizmos,
     groups,
     joint,
     line,
@@ -13,8 +14,8 @@ from . import (
     material,
     menus,
     merging,
-    merging_overlay,
     overlay,
+    presets,
     recording,
     robot,
     route,
@@ -56,8 +57,11 @@ CLASSES = (
     *simulation.DETAIL_CLASSES,
     *archive.CLASSES,
     *conversion.CLASSES,
+    *overlay.CLASSES,
+    *gizmos.CLASSES,
+    *presets.CLASSES,
     *menus.CLASSES,
 )
 _EXTENDING = (robot, archive, live, conversion, recording)
 MENU_ENTRIES = (*menus.ENTRIES, *(entry for module in _EXTENDING for entry in module.MENU_ENTRIES))
-OVERLAYS = (*overlay.OVERLAYS, *merging_overlay.OVERLAYS, *(each for module in _EXTENDING for each in module.OVERLAYS))
+OVERLAYS = (*overlay.OVERLAYS, *(each for module in _EXTENDING for each in module.OVERLAYS))

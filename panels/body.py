@@ -9,17 +9,12 @@ from ..addon.parts import holder_of
 from ..addon.properties import (
     body_settings,
     is_body,
-    is_emitter,
     is_instances,
     is_joint,
     is_line,
-    is_shovel,
-    is_sink,
     is_terrain,
     is_track,
-    is_vehicle,
     is_water,
-    is_wheel,
     is_wire,
     object_settings,
 )
@@ -32,6 +27,7 @@ from .common import (
     draw_fields,
     draw_object_problems,
     draw_optional,
+    draw_pickable,
     draw_reading,
     draw_text,
     format_vector,
@@ -45,6 +41,27 @@ from .shape import draw_part_conveyor
 _LISTED_OVERLAPS = 8
 
 
+def _draw_roles(layout: bpy.types.UILayout, obj: bpy.types.Object) -> None:
+    """What a plain object can become. A body has the same in the panel's menu."""
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True)
+    grid.operator_menu_enum("drawbar.vehicle_add", "type", icon="AUTO")
+    grid.operator("drawbar.track_add", icon="MOD_THICKNESS")
+    grid.operator("drawbar.shovel_add", icon="SCULPTMODE_HLT")
+    grid.operator("drawbar.terrain_add", text="Make Terrain", icon="RNDCURVE").use_active = True
+    grid.operator("drawbar.emitter_add", icon="PARTICLES")
+    grid.operator("drawbar.sink_add", icon="IMPORT")
+    grid.operator("drawbar.water_add", icon="MOD_FLUIDSIM")
+    if obj.type == "EMPTY":
+        grid.operator("drawbar.actuator_add", text="Add Actuator", icon="DRIVER_DISTANCE")
+
+
+def _draw_clicking_tools(layout: bpy.types.UILayout) -> None:
+    row = layout.row(align=True)
+    row.operator("drawbar.joint_click", text="Joint", icon="EYEDROPPER")
+    for kind in ("WINCH", "WIRE", "CABLE"):
+        row.operator("drawbar.route_click", text=kind.title(), icon="EYEDROPPER").kind = kind
+
+
 class DRAWBAR_PT_object(PropertiesPanel):
     bl_label = "Drawbar"
 
@@ -52,7 +69,11 @@ class DRAWBAR_PT_object(PropertiesPanel):
     def poll(cls, context: bpy.types.Context) -> bool:
         return context.object is not None
 
+    def draw_header_preset(self, context: bpy.types.Context) -> None:
+        self.layout.menu("DRAWBAR_MT_object", text="", icon="DOWNARROW_HLT")
+
     def draw(self, context: bpy.types.Context) -> None:
+        _draw_clicking_tools(self.layout)
         if is_line(context.object):
             kind = "Wire" if is_wire(context.object) else "Cable"
             self.layout.operator("drawbar.line_remove", text=f"Remove {kind}", icon="X")
@@ -81,29 +102,8 @@ class DRAWBAR_PT_object(PropertiesPanel):
             row.operator("drawbar.joint_remove", icon="X")
         else:
             row.operator_menu_enum("drawbar.joint_add", "type", icon="RIGID_BODY_CONSTRAINT")
-        if not is_joint(obj):
-            row = self.layout.row()
-            row.operator("drawbar.wire_add", icon="CURVE_PATH")
-            row.operator("drawbar.cable_add", icon="CURVE_BEZCURVE")
-        if not (is_joint(obj) or is_vehicle(obj) or is_wheel(obj)):
-            row = self.layout.row()
-            row.operator("drawbar.vehicle_add", icon="AUTO")
-            row.operator("drawbar.track_add", icon="MOD_THICKNESS")
-            if not is_shovel(obj):
-                row = self.layout.row()
-                row.operator("drawbar.shovel_add", icon="SCULPTMODE_HLT")
-                row.operator("drawbar.terrain_add", text="Make Terrain", icon="RNDCURVE").use_active = True
-        if not is_joint(obj):
-            row = self.layout.row()
-            if not is_emitter(obj):
-                row.operator("drawbar.emitter_add", icon="PARTICLES")
-            if not is_sink(obj):
-                row.operator("drawbar.sink_add", icon="IMPORT")
-        is_solid = is_body(obj) and not any(shape.is_sensor for shape in body_settings(obj).shapes)
-        if not (is_joint(obj) or is_water(obj) or is_solid):
-            self.layout.operator("drawbar.water_add", icon="MOD_FLUIDSIM")
-        if obj.type == "EMPTY" and not is_joint(obj) and not is_body(obj):
-            self.layout.operator("drawbar.actuator_add", icon="DRIVER_DISTANCE")
+        if not (is_joint(obj) or is_body(obj)):
+            _draw_roles(self.layout, obj)
         if holder := holder_of(obj):
             text = f"{'Collides' if is_body(holder) else 'Holds water'} as a part of {holder.name}"
             self.layout.prop(object_settings(obj), "is_attached", text=text, translate=False)
@@ -143,7 +143,8 @@ class DRAWBAR_PT_inertia(_DynamicPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, body = self.split_layout(), body_settings(context.object)
-        draw_optional(layout, body, "use_center_of_mass", "center_of_mass")
+        draw_pickable(layout, body, "use_center_of_mass", "frame", "CENTER_OF_MASS")
+        draw_fields(layout, body, *["center_of_mass"] * body.use_center_of_mass)
         draw_optional(layout, body, "use_inertia", "inertia", "inertia_products")
 
 

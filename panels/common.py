@@ -9,7 +9,7 @@ from typing import Any
 
 import bpy
 
-from ..addon.deferred import players, solver
+from ..addon.deferred import players, remedies, solver
 from ..addon.playback.handlers import catch_up_soon
 
 NOT_SIMULATED = "Readings show while the simulation plays live, after its first frame."
@@ -77,6 +77,23 @@ def draw_text(layout: bpy.types.UILayout, context: bpy.types.Context, text: str,
         column.label(text=line, icon="BLANK1" if index else icon, translate=False)
 
 
+def _draw_problem_buttons(
+    layout: bpy.types.UILayout, context: bpy.types.Context, problem: solver.Problem, *, can_select: bool
+) -> None:
+    can_select = can_select and remedies.object_at_fault(context.scene, problem) is not None
+    remedy = remedies.remedy_for(context.scene, problem)
+    if not (can_select or remedy):
+        return
+    row = layout.row()
+    row.alert, row.alignment = False, "RIGHT"
+    if can_select:
+        options = row.operator("drawbar.problem_select", icon="RESTRICT_SELECT_OFF")
+        options.subject, options.node = problem.subject, getattr(problem, "node", -1)
+    if remedy:
+        options = row.operator("drawbar.problem_fix", text=remedy.label, icon="MODIFIER")
+        options.subject, options.message = problem.subject, problem.message
+
+
 def draw_problems(
     layout: bpy.types.UILayout, context: bpy.types.Context, problems: Sequence[solver.Problem], *, named: bool
 ) -> None:
@@ -85,6 +102,7 @@ def draw_problems(
         box.alert = problem.is_error
         text = str(problem) if named else problem.message[0].upper() + problem.message[1:]
         draw_text(box, context, text, "CANCEL" if problem.is_error else "ERROR")
+        _draw_problem_buttons(box, context, problem, can_select=named)
     if len(problems) > _MAX_LISTED:
         layout.label(text=f"…and {len(problems) - _MAX_LISTED} more")
 
@@ -92,6 +110,16 @@ def draw_problems(
 def draw_object_problems(layout: bpy.types.UILayout, context: bpy.types.Context) -> None:
     problems = [problem for problem in shown_player(context).problems if problem.subject == context.object.name]
     draw_problems(layout, context, problems, named=False)
+
+
+def draw_pickable(layout: bpy.types.UILayout, settings: Any, name: str, kind: str, target: str, **looks: Any) -> Any:
+    """A field, and a button that sets it by a click on a frame or an object. Returns their row."""
+    row = layout.row(align=True)
+    row.prop(settings, name, **looks)
+    row.operator(
+        f"drawbar.{kind}_pick", text="", icon="RESTRICT_SELECT_OFF" if kind == "object" else "SNAP_ON"
+    ).target = target
+    return row
 
 
 def draw_optional(layout: bpy.types.UILayout, settings: Any, switch: str, *values: str) -> None:

@@ -32,6 +32,7 @@ from .common import (
     shown_player,
     translated_body,
 )
+from .presets import WithPresets
 
 _COEFFICIENTS = ("pressure_drag", "viscous_drag", "lift")
 
@@ -164,14 +165,16 @@ class _ParameterPanel(ClosedPanel):
             draw_optional(layout, settings, "use_max_torque", "max_torque")
 
 
-class DRAWBAR_PT_hydrodynamics(_ParameterPanel):
+class DRAWBAR_PT_hydrodynamics(WithPresets, _ParameterPanel):
     bl_label = "Hydrodynamics"
+    preset_kind = "HYDRODYNAMICS"
     kind, body_fields = "hydrodynamics", ("wave_damping",)
     without_values = "Water acts on it with the default values."
 
 
-class DRAWBAR_PT_aerodynamics(_ParameterPanel):
+class DRAWBAR_PT_aerodynamics(WithPresets, _ParameterPanel):
     bl_label = "Aerodynamics"
+    preset_kind = "AERODYNAMICS"
     kind = "aerodynamics"
     without_values = "Air does not act on it. The wind is set in the Scene tab."
 

@@ -17,6 +17,7 @@ from .common import (
     PropertiesPanel,
     draw_fields,
     draw_optional,
+    draw_pickable,
     draw_reading,
     draw_text,
     format_vector,
@@ -80,13 +81,19 @@ class DRAWBAR_PT_joint(PropertiesPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, joint = self.split_layout(), joint_settings(context.object)
-        draw_fields(layout, joint, "type", "body")
+        if joint.type != "PATH":
+            row = layout.row()
+            row.operator("drawbar.frame_pick", text="Pick Pivot", icon="SNAP_ON").target = "JOINT"
+            row.operator("drawbar.joint_flip", icon="ARROW_LEFTRIGHT")
+        layout.prop(joint, "type")
+        draw_pickable(layout, joint, "body", "object", "BODY")
         if joint.type == "PATH":
             draw_fields(layout, joint, "path", "follow_rotation", "collide")
         else:
-            draw_fields(layout, joint, *(("to_world",) if joint.to_world else ("base", "to_world", "collide")))
-            row = layout.row(align=True)
-            row.prop(joint, "base_frame", text="Far End" if joint.type == "DISTANCE" else None)
+            draw_pickable(layout, joint, "to_world" if joint.to_world else "base", "object", "BASE")
+            draw_fields(layout, joint, *() if joint.to_world else ("to_world", "collide"))
+            text = "Far End" if joint.type == "DISTANCE" else None
+            row = draw_pickable(layout, joint, "base_frame", "frame", "BASE_FRAME", text=text)
             row.operator("drawbar.joint_separate_frames", text="", icon="ADD")
         layout.prop(joint, "engaged")
         axes = JOINT_LAYOUTS[joint.type][0]

@@ -19,6 +19,7 @@ from .common import (
     format_vector,
     shown_player,
 )
+from .presets import WithPresets
 
 
 def draw_substance(layout: bpy.types.UILayout, line: Any, *, has_density: bool = True) -> None:
@@ -28,8 +29,9 @@ def draw_substance(layout: bpy.types.UILayout, line: Any, *, has_density: bool =
     draw_optional(layout, values, "use_static_friction", "static_friction")
 
 
-class DRAWBAR_PT_wire(PropertiesPanel):
+class DRAWBAR_PT_wire(WithPresets, PropertiesPanel):
     bl_label = "Wire"
+    preset_kind = "WIRE"
     bl_parent_id = "DRAWBAR_PT_object"
 
     @classmethod
@@ -38,7 +40,7 @@ class DRAWBAR_PT_wire(PropertiesPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, wire = self.split_layout(), line_settings(context.object)
-        draw_fields(layout, wire, "diameter", "radius", "length")
+        draw_fields(layout, wire, "diameter", "length")
         draw_optional(layout, wire, "use_break", "break_tension")
         draw_fields(layout, wire, "use_cut", "cut_position")
 
@@ -63,8 +65,9 @@ class DRAWBAR_PT_wire_resolution(ClosedPanel):
         draw_fields(self.split_layout(), line_settings(context.object), "resolution", "max_masses", "scale_constant")
 
 
-class DRAWBAR_PT_cable(PropertiesPanel):
+class DRAWBAR_PT_cable(WithPresets, PropertiesPanel):
     bl_label = "Cable"
+    preset_kind = "CABLE"
     bl_parent_id = "DRAWBAR_PT_object"
 
     @classmethod
@@ -72,7 +75,7 @@ class DRAWBAR_PT_cable(PropertiesPanel):
         return is_cable(context.object) and not is_wire(context.object)
 
     def draw(self, context: bpy.types.Context) -> None:
-        names = ("diameter", "radius", "resolution", "rest_shape", "is_closed", "initial_twist")
+        names = ("diameter", "resolution", "rest_shape", "is_closed", "initial_twist")
         draw_fields(self.split_layout(), line_settings(context.object), *names)
 
 

@@ -8,6 +8,7 @@ import bpy
 
 from ..addon.properties import scene_settings
 from .common import ClosedPanel, draw_fields, draw_optional
+from .presets import WithPresets
 
 
 def _active_pair(context: bpy.types.Context) -> Any:
@@ -24,8 +25,9 @@ class DRAWBAR_UL_contact_materials(bpy.types.UIList):
         layout.label(text=" and ".join(names), icon="MATERIAL", translate=False)
 
 
-class DRAWBAR_PT_contact_materials(ClosedPanel):
+class DRAWBAR_PT_contact_materials(WithPresets, ClosedPanel):
     bl_label = "Contact Materials"
+    preset_kind = "CONTACT_MATERIAL"
     bl_context = "scene"
     bl_parent_id = "DRAWBAR_PT_simulation"
 

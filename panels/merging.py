@@ -9,6 +9,7 @@ import bpy
 from ..addon.properties import is_body, is_line, merge_thresholds, object_settings, scene_settings
 from ..addon.templates import is_template
 from .common import ClosedPanel, draw_fields, draw_text
+from .presets import WithPresets
 
 _FIELDS = {
     "contact": (
@@ -46,8 +47,9 @@ class DRAWBAR_PT_merging(ClosedPanel):
             _draw_thresholds(layout, thresholds)
 
 
-class DRAWBAR_PT_scene_merging(ClosedPanel):
+class DRAWBAR_PT_scene_merging(WithPresets, ClosedPanel):
     bl_label = "Merging"
+    preset_kind = "MERGING"
     bl_context = "scene"
     bl_parent_id = "DRAWBAR_PT_simulation"
 

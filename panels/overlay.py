@@ -1,82 +1,86 @@
-"""Draws the edges and the cutting direction of the selected shovels in the viewport."""
+"""Draws the overlays in the 3D Viewport, and their switches in its popovers."""
 
 from __future__ import annotations
 
-from collections.abc import Iterator
 from typing import Any
 
-import blf
 import bpy
-import gpu
-from bpy_extras.view3d_utils import location_3d_to_region_2d
-from gpu_extras.batch import batch_for_shader
-from mathutils import Matrix
 
-from ..addon.parts import shovel_of
-from ..addon.properties import object_settings
+from ..addon.deferred import pictures
+from ..addon.properties import has_settings, scene_settings
+from ..addon.sketching import sketches
+from .common import shown_player
+from .painter import paint_labels, paint_layers, paint_rows
 
-_COLORS = {
-    "Cutting edge": (1.0, 0.25, 0.2, 1.0),
-    "Top edge": (0.3, 0.6, 1.0, 1.0),
-    "Cutting direction": (1.0, 0.85, 0.2, 1.0),
-    "Front": (0.4, 0.9, 0.4, 1.0),
-}
-# In pixels, before the interface's scale.
-_LINE_WIDTH, _HEAD_LENGTH, _TEXT_SIZE = 3.0, 13.0, 12.0
-# The kind of shadow that goes all round the text.
-_OUTLINE = 6
+# What was drawn in space, for the text that follows it.
+_unlabelled: list[Any] = []
 
 
-def shovel_arrows(obj: bpy.types.Object) -> Iterator[tuple[str, Any, Any]]:
-    """Each one's label, tail and head in the world."""
-    shovel, matrix = object_settings(obj).shovel, obj.matrix_world
-    cutting, top = (
-        [matrix @ end for end in (edge.left, edge.right)][:: -1 if matrix.is_negative else 1]
-        for edge in (shovel.cutting_edge, shovel.top_edge)
-    )
-    yield "Cutting edge", cutting[0], cutting[1]
-    yield "Top edge", top[0], top[1]
-    middle, across = (cutting[0] + cutting[1]) / 2, cutting[1] - cutting[0]
-    rise, direction = (top[0] + top[1]) / 2 - middle, (matrix.to_3x3() @ shovel.cutting_direction).normalized()
-    reach = 0.25 * (across.length + rise.length)
-    yield "Cutting direction", middle, middle + reach * direction
-    yield "Front", middle + rise / 2, middle + rise / 2 + reach * rise.cross(across).normalized()
-
-
-def _draw_arrow(label: str, tail: Any, head: Any, scale: float) -> None:
-    barb = (tail - head).normalized() * _HEAD_LENGTH * scale
-    points = [
-        tail,
-        head,
-        *(point for turn in (-0.45, 0.45) for point in (head, head + Matrix.Rotation(turn, 2) @ barb)),
-    ]
-    shader: Any = gpu.shader.from_builtin("POLYLINE_UNIFORM_COLOR")
-    shader.uniform_float("viewportSize", gpu.state.viewport_get()[2:])
-    shader.uniform_float("lineWidth", _LINE_WIDTH * scale)
-    shader.uniform_float("color", _COLORS[label])
-    gpu.state.blend_set("ALPHA")
-    batch_for_shader(shader, "LINES", {"pos": [point.to_3d() for point in points]}).draw(shader)
-    gpu.state.blend_set("NONE")
-    blf.size(0, _TEXT_SIZE * scale)
-    blf.color(0, *_COLORS[label])
-    width, height = blf.dimensions(0, label)
-    beyond = head - barb
-    blf.position(0, beyond.x - width * (barb.x > 0), beyond.y - height / 2, 0)
-    blf.enable(0, blf.SHADOW)
-    blf.shadow(0, _OUTLINE, 0, 0, 0, 0.8)
-    blf.draw(0, label)
-    blf.disable(0, blf.SHADOW)
-
-
-def _draw_shovels() -> None:
+def _draw_in_space() -> None:
     context: Any = bpy.context
-    if not context.space_data.overlay.show_overlays:
-        return
-    for obj in filter(None, dict.fromkeys(map(shovel_of, context.selected_objects))):
-        for label, *ends in shovel_arrows(obj):
-            tail, head = (location_3d_to_region_2d(context.region, context.region_data, end) for end in ends)
-            if tail is not None and head is not None and tail != head:
-                _draw_arrow(label, tail, head, context.preferences.system.ui_scale)
+    view, is_wanted = context.region_data, context.space_data.overlay.show_overlays and has_settings(context.scene)
+    picture = pictures.picture_of(context, shown_player(context)) if is_wanted else None
+    _unlabelled[:] = filter(None, (picture, *sketches))
+    for each in _unlabelled:
+        scale = context.preferences.system.ui_scale
+        paint_layers(each.layers.values(), each.frames, view.view_matrix, view.window_matrix, scale)
 
 
-OVERLAYS: tuple[tuple[Any, Any], ...] = ((_draw_shovels, "POST_PIXEL"),)
+def _draw_text() -> None:
+    while _unlabelled:
+        picture = _unlabelled.pop(0)
+        paint_labels(bpy.context, picture.labels, picture.frames)
+        paint_rows(bpy.context, picture.rows)
+
+
+def _draw_switches(layout: bpy.types.UILayout, settings: Any, *names: str) -> Any:
+    grid = layout.grid_flow(row_major=True, columns=2, even_columns=True, align=True)
+    for name in names:
+        grid.prop(settings, f"show_{name}")
+    return grid
+
+
+class _InPopover(bpy.types.Panel):
+    bl_space_type = "VIEW_3D"
+    bl_region_type = "HEADER"
+    bl_label = "Drawbar"
+
+    @classmethod
+    def poll(cls, context: bpy.types.Context) -> bool:
+        return has_settings(context.scene)
+
+
+class DRAWBAR_PT_overlays(_InPopover):
+    bl_parent_id = "VIEW3D_PT_overlay"
+    bl_label = ""
+
+    def draw_header(self, context: bpy.types.Context) -> None:
+        self.layout.prop(scene_settings(context.scene).overlays, "enabled")
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, settings = self.layout.column(), scene_settings(context.scene)
+        shown = settings.overlays
+        layout.active = shown.enabled
+        layout.row().prop(shown, "scope", expand=True)
+        _draw_switches(layout, shown, "shapes", "centers", "joints", "routes", "wheels", "shovels")
+        layout.label(text="While Simulating")
+        grid = _draw_switches(layout, shown, "contacts", "forces", "tension", "statistics")
+        if settings.merging.enabled:
+            grid.prop(settings.merging, "use_debug_colors", text="Merged Groups")
+        if shown.show_forces:
+            layout.prop(shown, "full_force")
+        if shown.show_tension:
+            layout.prop(shown, "full_tension")
+
+
+class DRAWBAR_PT_gizmos(_InPopover):
+    bl_parent_id = "VIEW3D_PT_gizmo_display"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        column = self.layout.column(align=True)
+        column.prop(scene_settings(context.scene).overlays, "show_shape_gizmo")
+        column.prop(scene_settings(context.scene).overlays, "show_limit_gizmo")
+
+
+CLASSES = (DRAWBAR_PT_overlays, DRAWBAR_PT_gizmos)
+OVERLAYS: tuple[tuple[Any, Any], ...] = ((_draw_in_space, "POST_VIEW"), (_draw_text, "POST_PIXEL"))

@@ -8,7 +8,7 @@ import bpy
 
 from ..addon.parts import GEOMETRY_TYPES
 from ..addon.properties import is_line, line_settings
-from .common import PropertiesPanel, draw_fields, draw_optional, draw_problems, shown_player
+from .common import PropertiesPanel, draw_fields, draw_optional, draw_pickable, draw_problems, shown_player
 
 
 def _node_problems(context: bpy.types.Context, index: int) -> list[Any]:
@@ -42,20 +42,20 @@ class DRAWBAR_MT_route(bpy.types.Menu):
 
 
 def _draw_winch(layout: bpy.types.UILayout, node: Any) -> None:
-    layout.separator()
     draw_fields(layout, node, "stored_length", "use_motor")
     motor = layout.column()
     motor.active = node.use_motor
     motor.prop(node, "speed")
     draw_optional(motor, node, "use_limit", "max_force", "use_min_force", *["min_force"] * node.use_min_force)
     draw_optional(layout, node, "use_brake", "brake_force")
+    layout.separator()
 
 
 def _draw_node(layout: bpy.types.UILayout, node: Any) -> None:
     layout.prop(node, "type")
-    row = layout.row(align=True)
-    row.prop(node, "parent")
-    row.operator("drawbar.route_node_parent_set", text="", icon="RESTRICT_SELECT_OFF")
+    if node.type == "WINCH":
+        _draw_winch(layout, node)
+    draw_pickable(layout, node, "parent", "object", "NODE")
     if node.has_parent and node.parent is None:
         layout.prop(node, "has_parent")
     can_fit = node.type == "AROUND" and node.parent is not None and node.parent.type in GEOMETRY_TYPES
@@ -67,8 +67,6 @@ def _draw_node(layout: bpy.types.UILayout, node: Any) -> None:
     elif is_circle or node.type == "CONNECTING":
         draw_fields(layout, node, "rotation", *["radius"] * is_circle)
     draw_fields(layout, node, *{"AROUND": ("turns", "flip"), "EYE": ("friction",)}.get(node.type, ()))
-    if node.type == "WINCH":
-        _draw_winch(layout, node)
 
 
 class DRAWBAR_PT_route(PropertiesPanel):
@@ -82,7 +80,7 @@ class DRAWBAR_PT_route(PropertiesPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, line = self.split_layout(), line_settings(context.object)
         row = layout.row()
-        row.template_list("DRAWBAR_UL_route", "", line, "route", line, "active_node_index", rows=5)
+        row.template_list("DRAWBAR_UL_route", "", line, "route", line, "active_node_index", rows=4)
         buttons = row.column(align=True)
         buttons.operator("drawbar.route_node_add", text="", icon="ADD")
         buttons.operator("drawbar.route_node_remove", text="", icon="REMOVE")
@@ -91,7 +89,10 @@ class DRAWBAR_PT_route(PropertiesPanel):
         buttons.separator()
         buttons.operator("drawbar.route_node_move", text="", icon="TRIA_UP").direction = "UP"
         buttons.operator("drawbar.route_node_move", text="", icon="TRIA_DOWN").direction = "DOWN"
+        row = layout.row()
+        row.operator("drawbar.route_extend", text="Click to Add", icon="ADD")
         if line.active_node_index < len(line.route):
+            row.operator("drawbar.frame_pick", text="Pick Place", icon="SNAP_ON").target = "NODE"
             draw_problems(layout, context, _node_problems(context, line.active_node_index), named=False)
             _draw_node(layout, line.route[line.active_node_index])
 

@@ -8,9 +8,10 @@ from typing import Any
 import bpy
 
 from ..addon.parts import loose_parts
-from ..addon.properties import body_settings, material_settings, object_settings
+from ..addon.properties import body_settings, material_settings, object_settings, scene_settings
 from ..addon.properties.shape import MESH_TYPES
 from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_optional, draw_reading, translated_body
+from .presets import WithPresets
 
 _FIT_FIELDS = {"OBJECT": ("source",), "MANUAL": ("size", "location", "rotation")}
 _TYPE_FIELDS = {
@@ -34,6 +35,17 @@ class DRAWBAR_UL_shapes(bpy.types.UIList):
         layout.prop(item, "enabled", text="")
 
 
+class DRAWBAR_MT_shapes(bpy.types.Menu):
+    bl_label = "Shapes"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        self.layout.operator_menu_enum("drawbar.shapes_from_visuals", "type")
+        self.layout.operator("drawbar.visuals_from_shapes")
+        self.layout.separator()
+        self.layout.operator("drawbar.settings_copy", text="Copy Shapes to Selected").kind = "SHAPES"
+        self.layout.operator("drawbar.settings_copy", text="Copy Material to Selected").kind = "MATERIAL"
+
+
 class DRAWBAR_PT_shapes(PropertiesPanel):
     bl_label = "Shapes"
     bl_parent_id = "DRAWBAR_PT_body"
@@ -41,11 +53,12 @@ class DRAWBAR_PT_shapes(PropertiesPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, body, translated = self.split_layout(), body_settings(context.object), translated_body(context)
         row = layout.row()
-        row.template_list("DRAWBAR_UL_shapes", "", body, "shapes", body, "active_shape_index", rows=3)
+        row.template_list("DRAWBAR_UL_shapes", "", body, "shapes", body, "active_shape_index", rows=2)
         buttons = row.column(align=True)
         buttons.operator("drawbar.shape_add", text="", icon="ADD")
         buttons.operator("drawbar.shape_remove", text="", icon="REMOVE")
         buttons.operator("drawbar.shape_add", text="", icon="RESTRICT_SELECT_OFF").from_selected = True
+        buttons.menu("DRAWBAR_MT_shapes", text="", icon="DOWNARROW_HLT")
         attached = len(translated.shapes) - len(body.shapes) if translated else 0
         layout.prop(body, "attach_children", text="Attach Children" + f" ({attached})" * (attached > 0))
         shape = _active_shape(context)
@@ -59,6 +72,8 @@ class DRAWBAR_PT_shapes(PropertiesPanel):
         if shape.fit == "MANUAL" and shape.type.endswith("CONE"):
             layout.prop(shape, "taper")
         layout.prop(shape, "is_sensor")
+        if shape.type not in {*MESH_TYPES - {"AUTO"}, "PLANE", "HEIGHT_FIELD"}:
+            layout.prop(scene_settings(context.scene).overlays, "show_shape_gizmo", text="Resize Handles")
 
 
 class _ShapePanel(PropertiesPanel):
@@ -74,8 +89,9 @@ class _ShapePanel(PropertiesPanel):
         return True
 
 
-class DRAWBAR_PT_shape_material(_ShapePanel):
+class DRAWBAR_PT_shape_material(WithPresets, _ShapePanel):
     bl_label = "Material"
+    preset_kind = "MATERIAL"
 
     @staticmethod
     def suits(shape: Any) -> bool:
@@ -151,6 +167,7 @@ class DRAWBAR_PT_shape_offsets(_ShapePanel, ClosedPanel):
 
 CLASSES = (
     DRAWBAR_UL_shapes,
+    DRAWBAR_MT_shapes,
     DRAWBAR_PT_shapes,
     DRAWBAR_PT_shape_material,
     DRAWBAR_PT_shape_mesh,

@@ -21,6 +21,7 @@ from .common import (
     format_vector,
     shown_player,
 )
+from .presets import WithPresets
 
 
 class DRAWBAR_PT_shovel(PropertiesPanel):
@@ -48,7 +49,9 @@ class DRAWBAR_PT_shovel(PropertiesPanel):
             layout.label(text="Use the selected edges as")
             layout.row(align=True).operator_enum("drawbar.shovel_edge_set", "edge")
         else:
-            draw_text(layout, context, "To choose its edges yourself, select them in Edit Mode.")
+            row = layout.row(align=True)
+            for target, text in (("CUTTING", "Cutting Edge"), ("TOP", "Top Edge"), ("DIRECTION", "Direction")):
+                row.operator("drawbar.frame_pick", text=text, icon="SNAP_ON").target = target
 
 
 class _Detail(ClosedPanel):
@@ -66,8 +69,9 @@ class DRAWBAR_PT_shovel_edges(_Detail):
         layout.prop(shovel, "cutting_direction", text="Direction")
 
 
-class DRAWBAR_PT_shovel_settings(_Detail):
+class DRAWBAR_PT_shovel_settings(WithPresets, _Detail):
     bl_label = "Teeth and Digging"
+    preset_kind = "SHOVEL"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, obj = self.split_layout(), shovel_of(context.object)

@@ -9,6 +9,7 @@ from ..addon.playback.handlers import UNLOCKED_RENDER
 from ..addon.properties import scene_settings
 from ..addon.units import assumes_earth
 from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_problems, draw_text, shown_player
+from .presets import WithPresets
 
 _SOLVER_FIELDS = {
     "Iterative Solver": ("min_sweeps", "max_sweeps", "sweep_tolerance", "warm_start"),
@@ -40,6 +41,7 @@ def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: 
         draw_text(layout, context, "Add dynamic bodies in the Physics tab.")
     if player.can_play and not scene.render.use_lock_interface:
         draw_text(layout, context, UNLOCKED_RENDER, "ERROR")
+        layout.prop(scene.render, "use_lock_interface")
 
 
 class DRAWBAR_PT_simulation(PropertiesPanel):
@@ -70,8 +72,9 @@ class DRAWBAR_PT_simulation(PropertiesPanel):
             draw_text(layout, context, "Gravity was not changed to suit the unit scale, so Earth's 9.81 m/s² is used.")
 
 
-class DRAWBAR_PT_solver(ClosedPanel):
+class DRAWBAR_PT_solver(WithPresets, ClosedPanel):
     bl_label = "Advanced"
+    preset_kind = "SOLVER"
     bl_context = "scene"
     bl_parent_id = "DRAWBAR_PT_simulation"
 

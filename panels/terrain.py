@@ -18,6 +18,7 @@ from .common import (
     shown_player,
 )
 from .line import draw_substance
+from .presets import WithPresets
 
 _CONTACT_FIELDS = ("shown_{}_youngs_modulus", "{}_friction", "{}_rolling_resistance", "{}_restitution", "{}_cohesion")
 
@@ -104,8 +105,9 @@ class DRAWBAR_PT_terrain_surface(_Detail):
         draw_substance(self.split_layout(), terrain_settings(context.object), has_density=False)
 
 
-class DRAWBAR_PT_terrain_properties(_Detail):
+class DRAWBAR_PT_terrain_properties(WithPresets, _Detail):
     bl_label = "Behaviour"
+    preset_kind = "TERRAIN"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, properties = self.split_layout(), terrain_properties(context.object)

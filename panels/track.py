@@ -11,6 +11,7 @@ from ..addon.properties import is_body, is_track, track_properties, track_settin
 from ..addon.properties.track import COMPLIANCES
 from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_optional, draw_reading, format_vector, shown_player
 from .line import draw_substance
+from .presets import WithPresets
 from .wheel import draw_circle
 
 
@@ -60,6 +61,7 @@ class DRAWBAR_PT_track_wheels(PropertiesPanel):
         buttons = row.column(align=True)
         buttons.operator("drawbar.track_wheel_add", text="", icon="ADD")
         buttons.operator("drawbar.track_wheel_remove", text="", icon="REMOVE")
+        buttons.operator("drawbar.object_pick", text="", icon="RESTRICT_SELECT_OFF").target = "TRACK_WHEEL"
         if track.active_wheel_index < len(track.wheels):
             layout, item = self.split_layout(), track.wheels[track.active_wheel_index]
             draw_fields(layout, item, "object", "model", "offset")
@@ -80,8 +82,9 @@ class DRAWBAR_PT_track_material(_Detail):
         layout.prop(track, "sideways_grip")
 
 
-class DRAWBAR_PT_track_properties(_Detail):
+class DRAWBAR_PT_track_properties(WithPresets, _Detail):
     bl_label = "Hinges and Merging"
+    preset_kind = "TRACK"
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, properties = self.split_layout(), track_properties(context.object)

@@ -14,18 +14,21 @@ from .common import (
     PropertiesPanel,
     draw_fields,
     draw_optional,
+    draw_pickable,
     draw_reading,
     draw_text,
     format_vector,
     shown_player,
 )
+from .presets import WithPresets
 
 _MODES = ("radial", "lateral", "bending", "torsional")
 
 
 def draw_circle(layout: bpy.types.UILayout, obj: bpy.types.Object) -> None:
     circle = object_settings(obj).circle
-    layout.prop(circle, "axle")
+    draw_pickable(layout, circle, "axle", "frame", "WHEEL")
+    draw_fields(layout, circle, *["direction"] * (circle.axle == "CUSTOM"))
     draw_optional(layout, circle, "use_radius", "radius")
     draw_optional(layout, circle, "use_center", "center")
 
@@ -43,7 +46,7 @@ class DRAWBAR_PT_wheel(PropertiesPanel):
 
     def draw(self, context: bpy.types.Context) -> None:
         layout, wheel = self.split_layout(), object_settings(context.object).wheel
-        layout.prop(wheel, "chassis")
+        draw_pickable(layout, wheel, "chassis", "object", "CHASSIS")
         layout.row().prop(wheel, "contact", expand=True)
         draw_circle(layout, context.object)
         draw_optional(layout, wheel, "use_up", "up")
@@ -55,8 +58,9 @@ class DRAWBAR_PT_wheel(PropertiesPanel):
             layout.operator("drawbar.tire_add", icon="MESH_TORUS")
 
 
-class DRAWBAR_PT_suspension(PropertiesPanel):
+class DRAWBAR_PT_suspension(WithPresets, PropertiesPanel):
     bl_label = "Suspension"
+    preset_kind = "SUSPENSION"
     bl_parent_id = "DRAWBAR_PT_wheel"
 
     def draw_header(self, context: bpy.types.Context) -> None:
@@ -90,8 +94,9 @@ class DRAWBAR_PT_wheel_readings(ClosedPanel):
             draw_reading(layout, "Damping", format_vector([reading.suspension.damping], "N·s/m"))
 
 
-class DRAWBAR_PT_tire(PropertiesPanel):
+class DRAWBAR_PT_tire(WithPresets, PropertiesPanel):
     bl_label = "Tire"
+    preset_kind = "TIRE"
     bl_parent_id = "DRAWBAR_PT_object"
 
     @classmethod
@@ -99,6 +104,7 @@ class DRAWBAR_PT_tire(PropertiesPanel):
         return is_tire(context.object)
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
+        super().draw_header_preset(context)
         self.layout.operator("drawbar.tire_remove", text="", icon="X", emboss=False)
 
     def draw(self, context: bpy.types.Context) -> None:

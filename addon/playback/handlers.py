@@ -49,9 +49,10 @@ def _keeps_display(scene: bpy.types.Scene) -> bool:
 
 
 def redraw_panels() -> None:
+    """And the viewports, whose overlays show the rig too."""
     for window in _windows():
         for area in window.screen.areas:
-            if area.type == "PROPERTIES":
+            if area.type in {"PROPERTIES", "VIEW_3D"}:
                 area.tag_redraw()
 
 

@@ -19,6 +19,7 @@ _AXLES = (
     ("X", "X", "The object's X axis", 1),
     ("Y", "Y", "The object's Y axis", 2),
     ("Z", "Z", "The object's Z axis", 3),
+    ("CUSTOM", "Custom", "A direction that you give or pick", 4),
 )
 _LENGTH: dict[str, Any] = {"min": 0, "subtype": "DISTANCE", "precision": 3, "step": 0.1}
 
@@ -29,6 +30,7 @@ def amount(name: str, description: str, default: float, **options: Any) -> Any:
 
 class DrawbarCircle(bpy.types.PropertyGroup):
     axle: choice("Axle", "What the wheel spins about", items=_AXLES)
+    direction: vector("Direction", "Of the axle, along the object's axes", default=(0, 1, 0), subtype="XYZ")
     use_radius: flag("Set Radius", "Give the radius yourself, instead of taking it from the shapes")
     radius: number("Radius", "To the ground, or to the inner face of a track", default=0.3, **_LENGTH)
     use_center: flag("Set Centre", "Give the centre yourself, instead of taking it from the shapes")

@@ -36,6 +36,7 @@ from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
 from .merging import translate_merging
+from .overlays import set_overlay_gauges
 from .rig import Rig
 from .shovels import translate_shovels
 from .start import read_start
@@ -65,6 +66,7 @@ _FEATURES = (
     translate_materials,
     translate_fields,
     translate_joints,
+    set_overlay_gauges,
 )
 
 

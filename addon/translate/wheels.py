@@ -46,7 +46,9 @@ def circle_fields(rig: Rig, start: Start, obj: bpy.types.Object) -> dict[str, An
         part.radius = circle.radius * rig.metres_per_unit
     if circle.use_center:
         part.position = (matrix @ circle.center * rig.metres_per_unit).to_tuple()
-    if circle.axle != "AUTO":
+    if circle.axle == "CUSTOM":
+        part.axle = along_axes_of(start, obj, circle.direction)
+    elif circle.axle != "AUTO":
         part.axle = tuple(np.array(axes(matrix)["XYZ".index(circle.axle)]))
     body._check(check)
     if not check.problems and part._check_circle(check, {body}):

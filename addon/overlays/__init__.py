@@ -1,0 +1,1 @@
+"""What is drawn over the viewport, as arrays. Nothing here needs a window."""

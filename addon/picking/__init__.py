@@ -1,0 +1,1 @@
+"""Finds frames on the meshes under the mouse, and rigs with them."""

@@ -1,0 +1,5 @@
+"""Where a running tool leaves the picture that the viewport draws for it."""
+
+from typing import Any
+
+sketches: list[Any] = []
