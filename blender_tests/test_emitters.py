@@ -180,7 +180,7 @@ def test_too_many_bodies_are_refused_before_simulating(scene):
     scene.frame_end = 1500
     with pytest.raises(api.ModelError, match="emitted bodies need"):
         api.bake()
-    scene.frame_end = 2390
+    chute.drawbar.emitter.rate, scene.frame_end = 30, 79_000
     assert "the cache needs" in errors()[0]
 
 

@@ -8,7 +8,7 @@ from ..addon.deferred import compiling, job, players
 from ..addon.playback.handlers import UNLOCKED_RENDER
 from ..addon.properties import scene_settings
 from ..addon.units import assumes_earth
-from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_problems, draw_text, shown_player
+from .common import ClosedPanel, PropertiesPanel, draw_fields, draw_problems, draw_reading, draw_text, shown_player
 from .presets import WithPresets
 
 _SOLVER_FIELDS = {
@@ -72,6 +72,20 @@ class DRAWBAR_PT_simulation(PropertiesPanel):
             draw_text(layout, context, "Gravity was not changed to suit the unit scale, so Earth's 9.81 m/s² is used.")
 
 
+class DRAWBAR_PT_cache(ClosedPanel):
+    bl_label = "Frame Cache"
+    bl_context = "scene"
+    bl_parent_id = "DRAWBAR_PT_simulation"
+
+    def draw(self, context: bpy.types.Context) -> None:
+        layout, cache = self.split_layout(), shown_player(context).cache
+        layout.use_property_decorate = False
+        draw_fields(layout, scene_settings(context.scene), "use_fill_ahead", "cache_memory")
+        if cache:
+            draw_reading(layout, "In Memory", f"{cache.store.memory_bytes / 2**20:,.1f} MiB")
+            draw_reading(layout, "On Disk", f"{cache.store.disk_bytes / 2**20:,.1f} MiB")
+
+
 class DRAWBAR_PT_solver(WithPresets, ClosedPanel):
     bl_label = "Advanced"
     preset_kind = "SOLVER"
@@ -88,4 +102,4 @@ class DRAWBAR_PT_solver(WithPresets, ClosedPanel):
 
 
 CLASSES = (DRAWBAR_PT_simulation,)
-DETAIL_CLASSES = (DRAWBAR_PT_solver,)
+DETAIL_CLASSES = (DRAWBAR_PT_cache, DRAWBAR_PT_solver)

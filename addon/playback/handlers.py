@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 import threading
 from typing import Any
 
@@ -11,6 +12,7 @@ from bpy.app.handlers import persistent
 from ..deferred import compiling, players, sampling, versions
 from ..properties import is_baked, rig_objects
 from ..scene_rules import adopt_rules, drop_notes, note_rules
+from . import filling
 from .copy_display import all_homes, delete_homes, is_kept
 from .display import detach
 
@@ -21,6 +23,8 @@ UNLOCKED_RENDER = (
 # Edits come in bursts, so catching up waits for a pause, and then works in slices between redraws.
 _PAUSE_SECONDS = 0.2
 _SLICE_SECONDS = 0.1
+_FILL_SECONDS = 0.03
+_PROGRESS_SECONDS = 0.5
 _is_rendering = False
 
 
@@ -30,6 +34,14 @@ def _windows() -> list[bpy.types.Window]:
 
 def _is_playing() -> bool:
     return any(window.screen.is_animation_playing for window in _windows())
+
+
+def _is_scrubbing() -> bool:
+    return any(window.screen.is_scrubbing for window in _windows())
+
+
+def is_rendering() -> bool:
+    return _is_rendering
 
 
 def _is_transforming() -> bool:
@@ -83,9 +95,36 @@ def _catch_up() -> float | None:
         if not players.player_of(scene).is_baking
     ]
     redraw_panels()
+    _fill_soon()
     if not any(busy) and compiling.progress() is None:
         return None
     return _PAUSE_SECONDS if _is_transforming() or compiling.progress() is not None else 0.0
+
+
+def _fill() -> float | None:
+    """Keeps the thread supplied with animation, which only the main thread can read."""
+    if _is_rendering or _is_transforming():
+        return _PAUSE_SECONDS
+    shown = [players.player_of(scene) for scene in dict.fromkeys(window.scene for window in _windows())]
+    waiting = [player for player in shown if player.cache and not (player.is_dirty or player.is_baking)]
+    is_filling = any(player.fill_ahead() for player in waiting)
+    if waiting and not is_filling:
+        redraw_panels()
+    return _FILL_SECONDS if is_filling else None
+
+
+def _show_progress() -> float | None:
+    if not bpy.app.timers.is_registered(_fill):
+        return None
+    if not _is_playing():
+        redraw_panels()
+    return _PROGRESS_SECONDS
+
+
+def _fill_soon() -> None:
+    for timer, delay in ((_fill, 0.0), (_show_progress, _PROGRESS_SECONDS)):
+        if not bpy.app.background and not bpy.app.timers.is_registered(timer):
+            bpy.app.timers.register(timer, first_interval=delay, persistent=True)
 
 
 def catch_up_soon() -> None:
@@ -112,7 +151,16 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         player.is_behind = True
         catch_up_soon()
         return
-    player.show(depsgraph, keep_display=_keeps_display(scene))
+    # Whatever else sets a frame, such as an exporter, relies on getting it.
+    seconds = _SLICE_SECONDS if _is_scrubbing() and not _is_rendering else math.inf
+    player.show(depsgraph, keep_display=_keeps_display(scene), seconds=seconds)
+    if not _is_rendering and threading.current_thread() is threading.main_thread():
+        if player.is_behind:
+            catch_up_soon()
+        elif _is_playing():  # the solver can then work while the frame is drawn
+            player.fill_ahead()
+        if player.cache:
+            _fill_soon()
     if player.problems != known:
         for problem in player.problems:
             if problem.is_error:
@@ -148,6 +196,7 @@ def _on_edit(*_: Any) -> None:
 def _on_render_start(scene: bpy.types.Scene, *_: Any) -> None:
     global _is_rendering
     _is_rendering = True
+    filling.stop()
     player = players.player_of(scene)
     player.missed_frames_in_render = False
     if not _races_the_interface(scene):
@@ -244,8 +293,8 @@ def unregister() -> None:
     for event, handler in _HANDLERS:
         if handler in getattr(bpy.app.handlers, event):
             getattr(bpy.app.handlers, event).remove(handler)
-    if bpy.app.timers.is_registered(_catch_up):
-        bpy.app.timers.unregister(_catch_up)
+    for timer in filter(bpy.app.timers.is_registered, (_catch_up, _fill, _show_progress)):
+        bpy.app.timers.unregister(timer)
     for player in players.all_players() if hasattr(bpy.data, "scenes") else ():
         player.absorb_baked_edits()
         if player.rig:

@@ -15,6 +15,7 @@ from ..renderers.attributes import AHEAD, BEHIND, GROUP, ID, KIND, ROTATION, TUR
 from ..renderers.instance_table import BYTES_PER_INSTANCE, blank_row
 from ..renderers.table import Row
 from ..translate.rig import Rig
+from .cache_store import CacheStore
 
 _ROUNDING = 1e-6
 
@@ -61,11 +62,15 @@ def _link(before: Row, after: Row) -> None:
 class InstanceCache:
     """Frames are the scene's, counted from the start."""
 
-    def __init__(self, rig: Rig) -> None:
-        self._rig = rig
+    def __init__(self, rig: Rig, store: CacheStore) -> None:
+        self._rig, self._store = rig, store
         self._seconds_per_frame = rig.timeline.stretch * rig.timeline.steps_per_frame * rig.model.step
         self.frame_count = self.byte_count = 0
         self.moments: dict[bpy.types.Object, list[Moment]] = {obj: [] for obj in rig.emitters}
+
+    def follow(self, rig: Rig) -> None:
+        """Go on with another translation of the same objects."""
+        self._rig = rig
 
     def _row(self, handle: EmitterHandle, lead_seconds: float) -> Row:
         placed, (velocities, spins), metres = (
@@ -96,12 +101,14 @@ class InstanceCache:
                 row = self._row(handle, max(lead, 0.0) * rig.model.step)
                 if moments:
                     _link(moments[-1].row, row)
-                moments.append(Moment(row, handle.count, handle.emitted, handle.backlog))
+                moments.append(Moment(self._store.keep(row), handle.count, handle.emitted, handle.backlog))
                 self.byte_count += BYTES_PER_INSTANCE * len(row[ID])
             self.frame_count += 1
 
     def rows(self, emitter: bpy.types.Object, frames: range) -> list[Row]:
-        return [moment.row for moment in self.moments[emitter][frames.start : frames.stop]]
+        rows = [moment.row for moment in self.moments[emitter][frames.start : frames.stop]]
+        self._store.note_use(BYTES_PER_INSTANCE * sum(len(row[ID]) for row in rows))
+        return rows
 
     def reading(self, emitter: bpy.types.Object, frame: int) -> EmitterReading:
         (row, count, emitted, backlog), kinds = self.moments[emitter][frame], self._rig.emitters[emitter].kinds

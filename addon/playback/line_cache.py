@@ -11,6 +11,7 @@ from ...solver import Simulation
 from ..renderers.table import Row, make_row
 from ..renderers.traces import Trace, smoothed, travel
 from ..translate.rig import Rig
+from .cache_store import PAGE_RUN_BYTES, CacheStore
 
 # Of two traces and a reading.
 _BYTES_PER_POINT = 220
@@ -25,11 +26,16 @@ def line_bytes(rig: Rig, last_frame: float) -> int:
 class LineCache:
     """Frames are the scene's, counted from the start."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, store: CacheStore) -> None:
+        self._store = store
         self._rig, self._next_frame, self._last_step = rig, 0, -1
         self._traces: dict[int, dict[bpy.types.Object, Trace]] = {}
         # A frame is needed for its own row and for its neighbours'.
         self._trace_at = lru_cache(4 * len(rig.lines))(self._blend)
+
+    def follow(self, rig: Rig) -> None:
+        """Go on with another translation of the same objects."""
+        self._rig = rig
 
     def _steps_at(self, frame: int) -> float:
         return float(self._rig.timeline.steps_at(self._rig.timeline.frame_of_scene_frame(frame)))
@@ -39,7 +45,8 @@ class LineCache:
         if not self._rig.lines or step + 1 <= self._steps_at(self._next_frame) + _ROUNDING:
             return
         before = self._traces.get(self._last_step, {})
-        self._traces[step] = {obj: line.trace(simulation, before.get(obj)) for obj, line in self._rig.lines.items()}
+        traces = {obj: line.trace(simulation, before.get(obj)) for obj, line in self._rig.lines.items()}
+        self._traces[step] = self._store.keep(traces)
         self._last_step = step
         while self._steps_at(self._next_frame) <= step + _ROUNDING:
             self._next_frame += 1
@@ -52,6 +59,7 @@ class LineCache:
         steps = self._steps_at(frame)
         before = math.floor(steps + _ROUNDING)
         trace = smoothed(self._traces[before][obj])
+        self._store.note_use(PAGE_RUN_BYTES + _BYTES_PER_POINT * len(trace.points))
         if steps - before <= _ROUNDING:
             return trace
         return trace._replace(

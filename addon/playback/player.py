@@ -16,12 +16,12 @@ from ..transforms import pose_matrix
 from ..translate import ignored_in, translate
 from ..translate.rig import Rig
 from ..versions import version_problems
-from . import compiling
+from . import compiling, filling
 from .applied_transforms import reclaim_applied_transforms
 from .baked_edits import Sighting, absorb_edits, sight_baked
 from .copies import refresh_copies
 from .display import Display, detach
-from .frame_cache import FrameCache, size_problems
+from .frame_cache import FrameCache, memory_limit, size_problems
 from .instance_display import forget_instances, restyle_instances, show_instance_frames, show_no_instances
 from .line_display import forget_lines, is_frozen, show_frames, show_routes
 from .terrain_display import forget_terrains, restyle_terrains, show_terrain_frames, show_untouched_terrains
@@ -29,9 +29,13 @@ from .water_display import show_waters
 
 # A frame that is within this of a whole one needs no other.
 _WHOLE = 1e-4
+# The disk is not filled with frames that may never be wanted.
+_FRAMES_AHEAD_ON_DISK = 100
 
 
 class Player:
+    is_live = False
+
     def __init__(self, scene: bpy.types.Scene) -> None:
         self.scene = scene
         self.rig: Rig | None = None
@@ -102,8 +106,12 @@ class Player:
         key = (self.digest, [(block.session_uid, block.name) for block in blocks], version_problems(scene))
         if key != self._key or self.rig is None:
             self.remove_display()
-            self.cache = None
+            self.drop_cache()
             self.rig, self._key, self.is_behind = translate(scene, blocks), key, True
+        if self.cache and self.cache.store.limit != (limit := memory_limit(scene)):
+            self.cache.store.limit = limit
+            if self.cache.failure or self.cache.store.memory_bytes > limit:
+                self.drop_cache()
         self._size_problems = size_problems(self.rig, self.last_frame)
         if not self.is_baking and not (self.can_play and self.cache):
             show_routes(self.rig)
@@ -131,6 +139,18 @@ class Player:
         compiling.choose_cache_folder()
         self.cache = self.cache or FrameCache(self.rig)
         return self.cache
+
+    def drop_cache(self) -> None:
+        filling.stop()
+        self.cache, self.is_behind = None, True
+
+    def fill_ahead(self) -> bool:
+        """Returns whether this must be called again."""
+        if not (self.cache and self.can_play and scene_settings(self.scene).use_fill_ahead):
+            filling.stop()
+            return False
+        reach = _FRAMES_AHEAD_ON_DISK if self.cache.store.disk_bytes else math.inf
+        return self.cache.fill_ahead(min(self.frame + reach, self.last_frame))
 
     def ensure_display(self) -> Display:
         assert self.rig, "sync comes first"
@@ -247,6 +267,11 @@ def player_of(scene: bpy.types.Scene) -> Player:
     return _players[scene.session_uid]
 
 
+def replace_player(player: Player) -> None:
+    filling.stop()
+    _players[player.scene.session_uid] = player
+
+
 def all_players() -> list[Player]:
     for uid in _players.keys() - {scene.session_uid for scene in bpy.data.scenes}:
         del _players[uid]
@@ -255,6 +280,7 @@ def all_players() -> list[Player]:
 
 def forget_players() -> None:
     """Loading and undoing invalidate every reference to Blender's data."""
+    filling.stop()
     _players.clear()
     forget_lines()
     forget_terrains()

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from ...solver import Simulation
 from ..translate.rig import Rig
+from .cache_store import CacheStore
 from .terrain_history import TerrainHistory
 
 _ROUNDING = 1e-6
@@ -12,10 +13,16 @@ _ROUNDING = 1e-6
 class TerrainCache:
     """Frames are the scene's, counted from the start."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, rig: Rig, store: CacheStore) -> None:
         self._rig = rig
         self.frame_count = 0
-        self.histories = {obj: TerrainHistory(terrain) for obj, terrain in rig.terrains.items()}
+        self.histories = {obj: TerrainHistory(terrain, store) for obj, terrain in rig.terrains.items()}
+
+    def follow(self, rig: Rig) -> None:
+        """Go on with another translation of the same objects."""
+        self._rig = rig
+        for obj, history in self.histories.items():
+            history.follow(rig.terrains[obj])
 
     @property
     def byte_count(self) -> int:

@@ -9,6 +9,7 @@ import numpy as np
 from ...solver import Terrain, TerrainHandle
 from ..renderers.tape import Changes, Particles, Recording, untouched_states
 from ..terrain_readings import TerrainReading
+from .cache_store import CacheStore
 
 # A node is recorded once it is this far from its last record: in cells of height, or in compaction.
 _HEIGHT_TOLERANCE, _COMPACTION_TOLERANCE = 2e-4, 2e-4
@@ -32,8 +33,8 @@ def _read_particles(handle: TerrainHandle, overshoot: float) -> Particles:
 
 
 class TerrainHistory:
-    def __init__(self, terrain: Terrain) -> None:
-        self.terrain = terrain
+    def __init__(self, terrain: Terrain, store: CacheStore) -> None:
+        self.terrain, self._store = terrain, store
         self.moments: list[Moment] = []
         self.byte_count = 0
         self._mark = 0
@@ -46,6 +47,10 @@ class TerrainHistory:
         self._touched = np.empty(len(self._latest), np.int32)
         self._touched_counts: list[int] = []
 
+    def follow(self, terrain: Terrain) -> None:
+        """Go on in another simulation, which counts its changes anew."""
+        self.terrain, self._mark = terrain, 0
+
     def record(self, handle: TerrainHandle, overshoot: float) -> None:
         """The next frame, which the simulation has passed by `overshoot` seconds."""
         self._mark, nodes, heights, compaction, disturbed = handle._changes_since(self._mark)
@@ -57,7 +62,7 @@ class TerrainHistory:
         changes = Changes(nodes[is_news], states[is_news])
         masses = (handle.ground_mass, handle.particle_mass, handle.lost_mass)
         moment = Moment(changes, self._latest[changes.nodes], _read_particles(handle, overshoot), *masses)
-        self.moments.append(moment)
+        self.moments.append(self._store.keep(moment))
         self.byte_count += sum(array.nbytes for array in (*changes, moment.former_states, *moment.particles))
         self._latest[changes.nodes] = changes.states
 
@@ -76,6 +81,7 @@ class TerrainHistory:
 
     def recording(self, frames: range) -> Recording:
         nodes, moments = self._touched[: self._touched_counts[frames[-1]]], self.moments[frames.start : frames.stop]
+        self._store.note_use(len(moments) * self.byte_count // len(self.moments))
         changes = [Changes(nodes, self._seek(frames.start)[nodes]), *(moment.changes for moment in moments[1:])]
         return Recording(self.terrain, frames.start, changes, [moment.particles for moment in moments])
 

@@ -96,6 +96,17 @@ class DrawbarScene(bpy.types.PropertyGroup):
         max=3600,
         unit="TIME_ABSOLUTE",
     )
+    use_fill_ahead: flag(
+        "Fill Ahead", "Once playing has begun, simulate the remaining frames in the background", default=True
+    )
+    cache_memory: integer(
+        "Memory (MiB)",
+        "The most memory that simulated frames take. The rest go to Blender's folder for temporary files",
+        default=2048,
+        min=1,
+        soft_min=64,
+        max=2**20,
+    )
     contact_materials: collection("Contact Materials", "How pairs of materials behave", DrawbarContactMaterial)
     active_contact_material_index: integer("Active Contact Material", "The one whose settings are shown", min=0)
     disabled_pairs: collection("Disabled Pairs", "The pairs of groups that do not collide", DrawbarDisabledPair)
@@ -116,6 +127,7 @@ CLASSES = (
     DrawbarSolver,
     DrawbarGenerated,
     DrawbarShape,
+    live.DrawbarMouseSpring,
     DrawbarBody,
     *controllers.CLASSES,
     DrawbarJoint,

@@ -3,7 +3,8 @@
 import bpy
 
 from ..units import metres_per_unit
-from .fields import choice, collection, flag, flags, integer, number, vector
+from .fields import choice, collection, flag, flags, integer, number, pointer, vector
+from .live import DrawbarMouseSpring
 from .shape import DrawbarShape
 
 MOTIONS = (
@@ -73,6 +74,7 @@ class DrawbarBody(bpy.types.PropertyGroup):
     )
     impulse: vector("Linear (N·s)", "The blow on the centre of mass", subtype="XYZ", step=1000, keyable=True)
     angular_impulse: vector("Angular (N·m·s)", "The blow's turning part", subtype="XYZ", step=1000, keyable=True)
+    mouse_spring: pointer("Mouse Spring", "The drags that live mode has recorded", type=DrawbarMouseSpring)
     field_weight: number(
         "Force Fields", "Scales Blender's Wind and Force fields for this body", default=1, soft_min=0, soft_max=1
     )

@@ -32,7 +32,9 @@ class Control(Protocol):
 
 
 class Feed(Protocol):
-    """Something animated that is too large to read on every step. Both methods are called before each."""
+    """Something animated that is too large to read on every step. The last two are called before each."""
+
+    def is_prepared(self, step: int) -> bool: ...
 
     def prepare(self, step: int) -> None:
         """Read from Blender what the step will need."""

@@ -55,8 +55,11 @@ class _MovingSurface:
     # By the step on which each is to be reached.
     ahead: dict[int, WaterSurface] = field(default_factory=dict)
 
+    def is_prepared(self, step: int) -> bool:
+        return step % self.interval != 0 or step + self.interval in self.ahead
+
     def prepare(self, step: int) -> None:
-        if step % self.interval == 0 and step + self.interval not in self.ahead:
+        if not self.is_prepared(step):
             steps = range(step + self.interval, step + (self.count_ahead + 1) * self.interval, self.interval)
             self.ahead = dict(zip(steps, _read_surfaces(self.rig, self.obj, self.blocks, steps), strict=True))
 
