@@ -1,3 +1,6 @@
 """Public names, gathered by api.py."""
 
-__all__: list[str] = []
+from .archive_export import ExportResult, export_archive
+from .archive_import import ImportedArchive, import_archive
+
+__all__ = ["ExportResult", "ImportedArchive", "export_archive", "import_archive"]

@@ -5,6 +5,8 @@ from typing import TYPE_CHECKING, Any
 
 __all__ = [
     "actuators",
+    "archive_export",
+    "archive_import",
     "collision_meshes",
     "compiling",
     "copying",
@@ -56,6 +58,8 @@ if TYPE_CHECKING:
     from .. import solver
     from . import (
         actuators,
+        archive_export,
+        archive_import,
         collision_meshes,
         copying,
         emitters,
@@ -101,4 +105,5 @@ else:
     copying, presets, remedies, visuals = map(_Deferred, (".copying", ".presets", ".remedies", ".visuals"))
     handles, picker, placing = map(_Deferred, (".picking.handles", ".picking.picker", ".picking.placing"))
     pictures, pointing = map(_Deferred, (".overlays.picture", ".picking.pointing"))
+    archive_export, archive_import = map(_Deferred, (".archive_export", ".archive_import"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

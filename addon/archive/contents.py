@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import math
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -69,6 +70,10 @@ class Timing:
 
     def steps_per_frame(self, step: float) -> float:
         return self.time_scale / (self.frames_per_second * step)
+
+    def steps_at(self, frame: float, step: float) -> int:
+        """The first step that is not before it."""
+        return math.ceil(self.warm_up_steps + max(frame - self.first_frame, 0) * self.steps_per_frame(step) - 1e-6)
 
     def frame_at(self, steps: Any, step: float) -> Any:
         return self.first_frame + (steps - self.warm_up_steps) / self.steps_per_frame(step)

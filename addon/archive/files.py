@@ -13,7 +13,6 @@ from .encoding import Encoder, to_text
 from .exact import check_undamaged
 from .schema import Mismatch
 
-SUFFIX = ".drawbar"
 FORMAT, VERSION = "drawbar-archive", 1
 
 
@@ -22,6 +21,14 @@ def _check(archive: Archive, path: Path) -> None:
         raise ArchiveError(problems)
     if archive.state and archive.state.exact:
         check_undamaged(archive.state.exact, path)
+
+
+def check_destination(path: Path) -> None:
+    """Before the work, not after it."""
+    if path.is_dir() or not path.stem:
+        raise refusal(path, "it is a folder. Give a file name.")
+    if not (path.parent.is_dir() and os.access(path.parent, os.W_OK)):
+        raise refusal(path, "its folder does not exist, or cannot be written to.")
 
 
 def write_archive(archive: Archive, path: str | os.PathLike[str]) -> None:

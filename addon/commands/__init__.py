@@ -4,10 +4,12 @@
 and the other commands work without Blender.
 """
 
-from . import bake, check, example
+from . import bake, check, example, export, run
 
 COMMANDS = {
     "bake": bake,
     "example": example,
     "check": check,
+    "export": export,
+    "run": run,
 }

@@ -25,7 +25,7 @@ from .paths import read_curve
 from .rig import Rig
 from .start import Start
 
-_JOINTS: dict[str, type[Joint]] = {
+JOINT_CLASSES: dict[str, type[Joint]] = {
     "HINGE": solver.Hinge,
     "PRISMATIC": solver.Prismatic,
     "CYLINDRICAL": solver.Cylindrical,
@@ -171,7 +171,7 @@ def _make_joint(rig: Rig, start: Start, obj: bpy.types.Object) -> Joint | None:
     given = {name: translate_direction(getattr(settings, name)) for name in held_directions(settings)}
     for kind in ("translation", "rotation"):
         own[kind] = tuple(given.get(f"{kind}_{axis}") for axis in "xyz")
-    joint = _JOINTS[settings.type](
+    joint = JOINT_CLASSES[settings.type](
         name=obj.name,
         body=body,
         base=rig.bodies.get(base),

@@ -21,7 +21,7 @@ from .rig import Rig
 from .start import Start
 
 # The unseen rim's shares of the wheel's.
-_RIM_MASS, _RIM_INERTIA = 0.5, 0.3
+RIM_MASS, RIM_INERTIA = 0.5, 0.3
 
 
 def along_axes_of(start: Start, obj: bpy.types.Object, direction: Sequence[float]) -> tuple[float, float, float]:
@@ -110,9 +110,9 @@ def _unseen_rim(rig: Rig, obj: bpy.types.Object) -> Body:
         name: getattr(tire, name) for name in ("name", "position", "orientation", "velocity", "angular_velocity")
     }
     rim = Body(
-        mass=_RIM_MASS * mass, center_of_mass=tuple(centre), inertia=_RIM_INERTIA * inertia, field_weight=0.0, **placed
+        mass=RIM_MASS * mass, center_of_mass=tuple(centre), inertia=RIM_INERTIA * inertia, field_weight=0.0, **placed
     )
-    tire.mass, tire.inertia = (1 - _RIM_MASS) * mass, (1 - _RIM_INERTIA) * inertia
+    tire.mass, tire.inertia = (1 - RIM_MASS) * mass, (1 - RIM_INERTIA) * inertia
     rig.wheels[obj].body = rim
     rig.model.bodies.append(rim)
     return rim

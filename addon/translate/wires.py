@@ -26,7 +26,7 @@ from .rig import Line, Rig
 from .routes import fitted_circle, node_fields, node_frames, note_node
 from .start import Start
 
-_NODES: dict[str, Any] = {
+NODE_CLASSES: dict[str, Any] = {
     "FIXED": solver.FixedNode,
     "CONNECTING": solver.ConnectingNode,
     "WINCH": WinchNode,
@@ -117,7 +117,9 @@ def _make_node(rig: Rig, start: Start, obj: bpy.types.Object, index: int, frames
         if node.parent and node.parent.type != "EMPTY" and not any(map(is_body, lineage(node.parent))):
             message = f"{node.parent.name} is no body, so the wire will pass through it. Make it one."
             note_node(rig, obj, index, message, is_error=False)
-    return _NODES[node.type](**node_fields(rig, start, obj, index, frame, node.type not in {"FREE", "AROUND"}), **own)
+    return NODE_CLASSES[node.type](
+        **node_fields(rig, start, obj, index, frame, node.type not in {"FREE", "AROUND"}), **own
+    )
 
 
 def _add_controls(rig: Rig, start: Start, obj: bpy.types.Object, wire: Wire) -> None:
