@@ -217,14 +217,15 @@ def test_a_servo_that_has_held_its_load_lowers_it_without_overshoot():
     assert (positions.min(), positions[-1]) == approx((-2, -2), abs=2e-3)
 
 
-@pytest.mark.parametrize("side", [1, -1])
-def test_a_servo_takes_a_joint_into_its_range_within_its_own_limits(side):
+@pytest.mark.parametrize(("side", "max_speed"), [(1, 0.5), (-1, 20)])
+def test_a_servo_takes_a_joint_into_its_range_gently_and_within_its_own_limits(side, max_speed):
     body = box()
     stops = Range(lower=min(side, 2 * side), upper=max(side, 2 * side))
-    hinge = Hinge(body=body, range=stops, target_position=TargetPosition(position=side, max_speed=0.5, max_force=1e4))
-    simulation = run(1, body, joints=[hinge])
-    assert simulation.joint(hinge).position == approx(0.5 * side, abs=0.02)
-    simulation.step(360)
+    servo = TargetPosition(position=side, max_speed=max_speed, max_force=1e4)
+    hinge = Hinge(body=body, range=stops, target_position=servo)
+    simulation = run(0.5, body, joints=[hinge])
+    assert simulation.joint(hinge).position == approx(0.5 * side * min(max_speed, 1), abs=0.03)
+    simulation.step(480)
     assert simulation.joint(hinge).position == approx(side, abs=1e-4)
     simulation.joint(hinge).set_target_position(position=0)
     simulation.step(120)

@@ -12,6 +12,8 @@ from .records import ELECTRIC_MOTOR, FRICTION, TARGET_POSITION, TARGET_SPEED, Ax
 
 # Per second: how fast a servo of unlimited force approaches.
 _APPROACH_METRES, _APPROACH_RADIANS = 1.0, math.tau
+# Per second: how fast a servo may bring a joint into a range that it starts outside.
+_ENTRY_METRES, _ENTRY_RADIANS = 0.25, 1.0
 # A servo that gains less than this share of its distance per second squared is stalled.
 _STALLED = 1e-3
 
@@ -59,6 +61,9 @@ def set_range(controller: ControllerRecord, axis: AxisRecord, system: Rows, bloc
     upper.max_force = max(-_given(controller.min_force, -controller.max_force), 0.0)
     axis.least_speed = max(axis.least_speed, -lower.violation / clock.substep)
     axis.most_speed = min(axis.most_speed, upper.violation / clock.substep)
+    if controller.slack > 0.0:
+        gently = _ENTRY_RADIANS if lower.is_angular else _ENTRY_METRES
+        axis.least_speed, axis.most_speed = max(axis.least_speed, -gently), min(axis.most_speed, gently)
     axis.stop_force = min(axis.stop_force, lower.max_force, upper.max_force)
     axis.is_range_soft |= stiffness < math.inf
 
