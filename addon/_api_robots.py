@@ -1,3 +1,5 @@
 """Public names, gathered by api.py."""
 
-__all__: list[str] = []
+from .importing import ImportedRobot, import_stl, import_urdf
+
+__all__ = ["ImportedRobot", "import_stl", "import_urdf"]

@@ -16,6 +16,7 @@ __all__ = [
     "found_routes",
     "groups",
     "handles",
+    "importing",
     "job",
     "joining",
     "lines",
@@ -67,6 +68,7 @@ if TYPE_CHECKING:
         floating,
         found_routes,
         groups,
+        importing,
         joining,
         lines,
         materials,
@@ -106,4 +108,5 @@ else:
     handles, picker, placing = map(_Deferred, (".picking.handles", ".picking.picker", ".picking.placing"))
     pictures, pointing = map(_Deferred, (".overlays.picture", ".picking.pointing"))
     archive_export, archive_import = map(_Deferred, (".archive_export", ".archive_import"))
+    importing = _Deferred(".importing")
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

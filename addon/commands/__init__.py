@@ -4,12 +4,13 @@
 and the other commands work without Blender.
 """
 
-from . import bake, check, example, export, run
+from . import bake, check, example, export, importing, run
 
 COMMANDS = {
     "bake": bake,
     "example": example,
     "check": check,
+    "import": importing,
     "export": export,
     "run": run,
 }

@@ -17,16 +17,10 @@ from ...solver.problems import ModelError
 from .files import Place
 from .limits import MAX_LENGTH, MAX_MESH_BYTES, MAX_NODES, MAX_TRIANGLES
 from .markup import Element, read_xml
-from .meshes import Appearance, Patch, part_collapsed
+from .meshes import UP_AXIS_TURNS, Appearance, Patch, part_collapsed
 from .polygons import triangulate
 from .resources import Finder
 
-# From a file's axes to Z up. With X up, its right is −Y.
-UP_AXIS_TURNS = {
-    "X_UP": np.array([[0.0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1]]),
-    "Y_UP": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
-    "Z_UP": np.eye(4),
-}
 # A fault in one of these would make pycollada drop the mesh or the node round it.
 _UNUSED = {"extra", "lines", "linestrips", "instance_light", "instance_camera", "contributor"}
 _UNUSED |= {"library_animations", "library_lights", "library_cameras", "bind_material"}

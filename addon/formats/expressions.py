@@ -18,6 +18,7 @@ from typing import Any
 from .limits import MAX_EVALUATION_STEPS, MAX_VALUE_SIZE
 
 _MAX_BITS = 1024
+_STEPS_PER_LOOP = 20
 _TYPES = (bool, dict, float, int, list, set, str, tuple)
 _SEQUENCES = (list, str, tuple)
 _METHODS: dict[type, set[str]] = {
@@ -188,7 +189,7 @@ class Evaluator:
         target = loops[0].target
         names = target.elts if isinstance(target, ast.Tuple) else [target]
         for item in list(self._value(loops[0].iter, symbols)):
-            self.spend(1)
+            self.spend(_STEPS_PER_LOOP)
             pairs = zip(names, item if isinstance(target, ast.Tuple) else [item], strict=True)
             inner = ChainMap({ast.unparse(name): value for name, value in pairs}, symbols)
             if all(self._value(condition, inner) for condition in loops[0].ifs):

@@ -27,6 +27,9 @@ class Place(NamedTuple):
         """Notes are saved with the robot, so they leave out the folder."""
         return Problem(str(Place(Path(self.file.name), self.line)), message, is_error=False)
 
+    def file_note(self, message: str) -> Problem:
+        return Place(self.file).note(message)
+
 
 def quoted(text: str) -> str:
     """A piece of a file, fit to show in a message."""

@@ -8,6 +8,12 @@ from typing import Any
 
 import numpy as np
 
+# From a file's axes to Z up. With X up, its right is −Y.
+UP_AXIS_TURNS = {
+    "X_UP": np.array([[0.0, -1, 0, 0], [0, 0, -1, 0], [1, 0, 0, 0], [0, 0, 0, 1]]),
+    "Y_UP": np.array([[1.0, 0, 0, 0], [0, 0, -1, 0], [0, 1, 0, 0], [0, 0, 0, 1]]),
+    "Z_UP": np.eye(4),
+}
 _MIXERS = np.array([0x9E3779B97F4A7C15, 0xC2B2AE3D27D4EB4F], np.uint64)
 
 

@@ -89,7 +89,7 @@ class _LinkReader:
         color, texture = numbers(child(element, "color"), "rgba", 4, 3), text(child(element, "texture"), "filename")
         if not (color or texture):
             if name:
-                self._notes.append(Place(element.place.file).note(f"the material {name} has no colour or texture."))
+                self._notes.append(element.place.file_note(f"the material {name} has no colour or texture."))
             return None
         path = self._finder.find(texture, element.place.file) if texture else None
         return Appearance(name, color and (*color, 1.0)[:4], texture or None, path)

@@ -23,7 +23,6 @@ from .files import Place, quoted
 from .limits import MAX_COPIED_ELEMENTS, MAX_ROBOT_BYTES, MAX_XML_DEPTH
 from .markup import Element, new_element, read_xml
 from .resources import Finder
-from .yaml_files import read_yaml
 
 # In older versions of xacro these needed no prefix, nor did a macro's name.
 _OLD_TAGS = {"arg": "name", "if": "value", "include": "filename", "insert_block": "name", "macro": "name"}
@@ -84,6 +83,7 @@ class _Expansion:
         self._finder, self._notes, self._start, self._copies = finder, notes, root.place, 0
         # The element that is being expanded.
         self._node: Any = None
+        self._files_read = [root.place.file]
         self._arguments, self._evaluator = dict(arguments), Evaluator()
         self._declared = {each.get("name"): each.get("default") for each in root if each.tag == "xacro:arg"}
         self._xacro = xacro = _load_xacro()
@@ -161,7 +161,8 @@ class _Expansion:
         self.handle(0, _PLACE, element.place, None, node)
         if text := "".join([element.text or "", *(child.tail or "" for child in element)]).strip():
             node.appendChild(document.createTextNode(text))
-        for child in element:
+        # The package refuses an argument without a default, even if it is given a value.
+        for child in (each for each in element if each.tag != "xacro:arg" or "default" in each.attrib):
             node.appendChild(self._to_node(child, document, is_foreign or element.tag in _FOREIGN_TAGS))
         return node
 
@@ -172,11 +173,14 @@ class _Expansion:
 
     def _parse(self, _: None, filename: str) -> minidom.Document:
         self._evaluator.spend(100 + Path(filename).stat().st_size // 50)
+        self._files_read += {Path(filename)}.difference(self._files_read)
         return self._to_document(read_xml(Path(filename), MAX_ROBOT_BYTES))
 
     def _find(self, name: str) -> Path:
-        if path := self._finder.find(name, Path(self._xacro.filestack[-1])):
-            return path
+        """A property is evaluated where it is first used, which may be in another file than its own."""
+        for beside in (Path(self._xacro.filestack[-1]), *reversed(self._files_read)):
+            if path := self._finder.find(name, beside):
+                return path
         raise ExpressionError(f"{name} was not found. Put it, or its package, near the file, or give the package root")
 
     def _included_files(self, written: str, symbols: Any) -> list[str]:
@@ -192,6 +196,8 @@ class _Expansion:
         return name if "://" in name else str(Path(self._xacro.filestack[-1]).parent / name)
 
     def _load_yaml(self, name: str) -> Any:
+        from .yaml_files import read_yaml  # few robots need PyYAML, and every script imports this module
+
         path = self._find(name)
         self._evaluator.spend(100 + path.stat().st_size // 4)
         return read_yaml(path, lambda text: float(self._evaluator.evaluate(text, self._symbols)))

@@ -38,6 +38,7 @@ from .materials import translate_materials
 from .merging import translate_merging
 from .overlays import set_overlay_gauges
 from .rig import Rig
+from .robots import translate_robots
 from .shovels import translate_shovels
 from .start import read_start
 from .terrains import translate_terrains
@@ -66,6 +67,7 @@ _FEATURES = (
     translate_materials,
     translate_fields,
     translate_joints,
+    translate_robots,
     set_overlay_gauges,
 )
 
