@@ -12,6 +12,13 @@ from .addon.properties.fields import pointer
 
 _CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
 _overlays: list[Any] = []
+_commands: list[Any] = []
+
+
+def _run_command(arguments: list[str]) -> int:
+    from .addon.cli import main
+
+    return main(arguments)
 
 
 def register() -> None:
@@ -26,6 +33,7 @@ def register() -> None:
     for draw, stage in panels.OVERLAYS:
         _overlays.append(bpy.types.SpaceView3D.draw_handler_add(draw, (), "WINDOW", stage))
     handlers.register()
+    _commands.append(bpy.utils.register_cli_command("drawbar", _run_command))
     # The bpy module hangs at exit while an add-on is still registered.
     atexit.register(unregister)
 
@@ -35,6 +43,7 @@ def unregister() -> None:
         return
     atexit.unregister(unregister)
     handlers.unregister()
+    bpy.utils.unregister_cli_command(_commands.pop())
     while _overlays:
         bpy.types.SpaceView3D.draw_handler_remove(_overlays.pop(), "WINDOW")
     for menu, draw in panels.MENU_ENTRIES:

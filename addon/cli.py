@@ -5,6 +5,7 @@ from __future__ import annotations
 import argparse
 import contextlib
 import os
+import signal
 import sys
 from collections.abc import Sequence
 from importlib.util import find_spec
@@ -13,7 +14,7 @@ from typing import NoReturn
 
 from .. import register
 from .commands import COMMANDS
-from .commands.console import print_problems
+from .commands.console import STOP_SIGNALS, print_problems
 
 
 def _parse(arguments: Sequence[str]) -> argparse.Namespace:
@@ -47,15 +48,27 @@ def execute(arguments: Sequence[str]) -> int:
         print_problems(error.problems, sys.stderr)
         return 1
     except OSError as error:
-        print_problems([Problem(str(error.filename), f"{error.strerror}.")], sys.stderr)
+        print_problems([Problem(str(error.filename or "drawbar"), f"{error.strerror or error}.")], sys.stderr)
         return 1
-    except KeyboardInterrupt:
+    except KeyboardInterrupt as stop:
         print("Cancelled.", file=sys.stderr)
-        return 130
+        return 128 + (stop.args[0] if stop.args else signal.SIGINT)
+
+
+def _interrupt(number: int, _: object) -> NoReturn:
+    raise KeyboardInterrupt(number)
 
 
 def main(arguments: Sequence[str] | None = None) -> NoReturn:
-    status = execute(sys.argv[1:] if arguments is None else arguments)
+    """Blender calls this too, for `blender -c drawbar`."""
+    for number in STOP_SIGNALS:
+        signal.signal(number, _interrupt)
+    try:
+        status = execute(sys.argv[1:] if arguments is None else arguments)
+    except SystemExit as end:  # argparse's, which Blender would take for a failure of the add-on
+        if not isinstance(end.code, int):
+            raise
+        status = end.code
     if (bpy := sys.modules.get("bpy")) is None:
         sys.exit(status)
     # Blender prints as it shuts down, and the last line of the output is promised to be ours. So the process ends

@@ -19,6 +19,7 @@ __all__ = [
     "importing",
     "job",
     "joining",
+    "keyed_readings",
     "lines",
     "materials",
     "picker",
@@ -27,8 +28,10 @@ __all__ = [
     "players",
     "pointing",
     "presets",
+    "probes",
     "readings",
     "real_instances",
+    "recordings",
     "remedies",
     "rigging",
     "routing",
@@ -73,8 +76,10 @@ if TYPE_CHECKING:
         lines,
         materials,
         presets,
+        probes,
         readings,
         real_instances,
+        recordings,
         remedies,
         rigging,
         routing,
@@ -91,6 +96,7 @@ if TYPE_CHECKING:
         wheels,
     )
     from .bake import job
+    from .bake import readings as keyed_readings
     from .overlays import picture as pictures
     from .picking import handles, picker, placing, pointing
     from .playback import compiling
@@ -109,4 +115,5 @@ else:
     pictures, pointing = map(_Deferred, (".overlays.picture", ".picking.pointing"))
     archive_export, archive_import = map(_Deferred, (".archive_export", ".archive_import"))
     importing = _Deferred(".importing")
+    keyed_readings, probes, recordings = map(_Deferred, (".bake.readings", ".probes", ".recordings"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

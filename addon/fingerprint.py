@@ -413,6 +413,12 @@ class _Hasher:
         self._add_animation(scene, AIR_PATH)
         self.add_settings(scene_settings(scene).air)
 
+    def add_probes(self, scene: bpy.types.Scene) -> None:
+        recording = scene_settings(scene).recording
+        for probe in (probe for probe in recording.probes if probe.enabled):
+            self.values += (probe.name, recording.sampling)
+            self.add_settings(probe)
+
     def add_templates(self, scene: bpy.types.Scene) -> None:
         for family in template_families(scene).values():
             for member in family:
@@ -488,6 +494,7 @@ def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
         hasher.add_settings(scene_settings(scene).merging)
     hasher.add_settings(scene_settings(scene).solver)
     hasher.add_list(scene_settings(scene).contact_materials)
+    hasher.add_probes(scene)
     memberships = Memberships(scene)
     hasher.values += memberships.pairs
     members = set(scene.objects) - excluded_sources(scene)

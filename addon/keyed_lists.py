@@ -9,7 +9,8 @@ from typing import Any
 from .animation import channelbag
 
 
-def _curve_lists(block: Any) -> Iterator[Any]:
+def curve_lists(block: Any) -> Iterator[Any]:
+    """All its F-curves, ready to be edited: an action that it shares is copied first."""
     data = block.animation_data
     if data is None:
         return
@@ -26,7 +27,7 @@ def rearrange(items: Any, order: Sequence[int]) -> None:
     """`order` has the present index of each item that is to stay."""
     path, places = items.path_from_id(), {old: new for new, old in enumerate(order)}
     pattern = re.compile(rf"{re.escape(path)}\[(\d+)\](.*)")
-    for curves in _curve_lists(items.id_data):
+    for curves in curve_lists(items.id_data):
         for curve in list(curves):
             match = pattern.fullmatch(curve.data_path)
             if match and int(match[1]) in places:

@@ -29,6 +29,11 @@ from .joints.model import (
     Universal,
 )
 from .materials import ContactMaterial, FrictionFrame, FrictionModel, Material, ReductionLevel, ReductionMode, SolveType
+from .measure.callbacks import ContactEvent, SensorEvent
+from .measure.energy import Energy
+from .measure.probes import Probe
+from .measure.recorder import Recorder
+from .measure.recording import Recording
 from .merging.model import ContactThresholds, JointThresholds, MergeProperties
 from .model import Model
 from .mouse_spring.handle import MouseSpringHandle
@@ -77,6 +82,7 @@ __all__ = [
     "Cone",
     "ConnectingNode",
     "Contact",
+    "ContactEvent",
     "ContactMaterial",
     "ContactThresholds",
     "ConvexDecomposition",
@@ -93,6 +99,7 @@ __all__ = [
     "ElectricMotor",
     "Emitter",
     "EmitterHandle",
+    "Energy",
     "Excavation",
     "EyeNode",
     "FieldShape",
@@ -126,14 +133,18 @@ __all__ = [
     "Planar",
     "Plane",
     "Prismatic",
+    "Probe",
     "Problem",
     "Quantity",
     "Range",
+    "Recorder",
+    "Recording",
     "ReductionLevel",
     "ReductionMode",
     "RestShape",
     "RouteProblem",
     "Screw",
+    "SensorEvent",
     "Shape",
     "Shovel",
     "ShovelHandle",

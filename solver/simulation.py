@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import hashlib
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -32,6 +32,9 @@ from .joints.feature import Joints
 from .joints.handle import CouplingHandle, JointHandle
 from .joints.model import Coupling, Joint
 from .limits import MAX_COORDINATE
+from .measure.callbacks import Callbacks
+from .measure.energy import Energy, total_energy
+from .measure.recorder import Recorder
 from .model import Model
 from .mouse_spring.feature import MouseSprings
 from .mouse_spring.handle import MouseSpringHandle
@@ -83,6 +86,8 @@ class Simulation:
             kernel.load()
         self._world = World(model, features_of(model))
         self._shovels = {shovel: self._world.index_of(shovel.body) for shovel in model.shovels}
+        self._callbacks = Callbacks(self._world)
+        self._recorders: list[Recorder] = []
         stamp = hashlib.sha256(repr(model.step).encode())
         arrays: list[Any] = [*self._world.fixed_state(), self._world.detector.rules]
         arrays += [array for feature in self._world.features for array in feature.copy_growing_state()]
@@ -98,7 +103,18 @@ class Simulation:
     def step(self, count: int = 1) -> None:
         """Advance by `count` of the model's steps. Raises `SimulationError` if a result is not finite."""
         for _ in range(count):
-            self._world.step()
+            self._callbacks.step(self)
+
+    def add_callback(self, moment: str, function: Callable[..., object]) -> None:
+        """At "BEFORE_STEP" and "AFTER_STEP" it is given the simulation; at "CONTACT" and "SENSOR", an event too."""
+        self._callbacks.add(moment, function)
+
+    def remove_callback(self, function: Callable[..., object]) -> None:
+        self._callbacks.remove(function)
+
+    def energy(self) -> Energy:
+        """Of all dynamic bodies, wires, cables, tracks and loose soil. What springs and stretch hold is left out."""
+        return total_energy(self._world)
 
     def poses(self) -> np.ndarray:
         """A row (x, y, z, qw, qx, qy, qz) for each of the model's bodies."""
@@ -267,6 +283,9 @@ class Simulation:
         self._world.detector.adopt(contacts, len(contacts), points, len(points))
         for feature, growing in zip(self._world.features, snapshot._growing, strict=True):
             feature.restore(growing)
+        self._callbacks.take_stock()
+        for recorder in self._recorders:
+            recorder._follow_restore()
 
     def _joint_readings(self) -> Any:
         joints = self._world.feature(Joints)

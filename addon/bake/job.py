@@ -4,18 +4,22 @@ from __future__ import annotations
 
 import math
 import time
-from collections.abc import Generator
+from collections.abc import Callable, Generator, Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass
 from typing import Literal
 
 import bpy
 import numpy as np
 
-from ...solver import ModelError, Problem
+from ...solver import ModelError, Problem, Recording
+from ...solver.measure.recorder import probe_problems
 from ..fingerprint import fingerprint
+from ..playback import filling
 from ..playback.copies import delete_unused_copies, keep_copies, outdated_copies_aside, release_copies
 from ..playback.frame_cache import size_problems
 from ..playback.instance_display import forget_instances
+from ..playback.instruments import has_callbacks, scene_recording
 from ..playback.line_display import forget_lines
 from ..playback.player import Player, player_of
 from ..playback.terrain_display import forget_terrains
@@ -29,9 +33,12 @@ from .channels import KeyPlanner, Keys
 from .instances import InstanceRows, apply_instances, check_instances, plan_instances
 from .lines import apply_lines, check_lines, plan_lines
 from .objects import apply_bake, discard, lift, put_back
+from .readings import apply_readings, check_readings, clear_readings
 from .terrains import apply_terrains, plan_terrains
 
 BakeState = Literal["NONE", "CURRENT", "OUTDATED"]
+# Fills the player's cache up to one of the scene's frames, and yields the share done.
+Simulate = Callable[[Player, int], Generator[float, None, None]]
 # Blender holds about 80 bytes a key.
 MAX_KEYS = 100_000_000
 _MAX_FRAME = 1_048_574
@@ -88,6 +95,7 @@ def _lift_all(scene: bpy.types.Scene) -> list[bpy.types.Object]:
 def clear_bake(scene: bpy.types.Scene) -> None:
     discard(_lift_all(scene))
     release_copies(scene)
+    clear_readings(scene)
     scene_settings(scene).property_unset("bake")
     _refresh(scene)
 
@@ -99,8 +107,7 @@ def _check_key_count(scene: bpy.types.Scene, count: int) -> None:
         )
 
 
-def _check(player: Player, first: int, last: int) -> None:
-    scene, rig = player.scene, player.rig
+def check_frames(scene: bpy.types.Scene, first: int, last: int) -> None:
     if not -_MAX_FRAME <= first <= last <= _MAX_FRAME:
         raise ModelError(
             [
@@ -113,6 +120,19 @@ def _check(player: Player, first: int, last: int) -> None:
     if last < scene.frame_start:
         message = f"frames {first} to {last} end before its first frame, {scene.frame_start}. Bake later ones."
         raise ModelError([Problem(scene.name, message)])
+
+
+def check_reading_keys(rig: Rig, first: int, last: int) -> None:
+    check_readings(rig.scene)
+    samples = last - first + 1
+    if scene_settings(rig.scene).recording.sampling == "STEPS":
+        samples = math.ceil(samples * rig.timeline.stretch * rig.timeline.steps_per_frame)
+    _check_key_count(rig.scene, samples * sum(len(probe._parts()) or 1 for probe in rig.probes))
+
+
+def _check(player: Player, first: int, last: int) -> None:
+    scene, rig = player.scene, player.rig
+    check_frames(scene, first, last)
     if rig and (errors := rig.errors + size_problems(rig, last * time_stretch(scene))):
         raise ModelError(errors)
     if not rig or not rig.has_motion:
@@ -132,6 +152,7 @@ def _check(player: Player, first: int, last: int) -> None:
     _check_key_count(scene, 6 * (len(rig.simulated) + sum(map(len, rig.bones.values()))) * (last - first + 1))
     check_lines(rig, last - first + 1)
     check_instances(rig, first, last)
+    check_reading_keys(rig, first, last)
 
 
 def _notes(obj: bpy.types.Object, keys: Keys | None, bones: BoneKeys | None, has_muted: bool) -> list[Problem]:
@@ -152,12 +173,33 @@ def _notes(obj: bpy.types.Object, keys: Keys | None, bones: BoneKeys | None, has
     return [Problem(obj.name, message, is_error=False) for message in messages]
 
 
-def _simulate(player: Player, last: int) -> Generator[float, None, None]:
-    cache, frame = player.ensure_cache(), last * time_stretch(player.scene)
+def simulate(player: Player, last: int) -> Generator[float, None, None]:
+    rig, frame = player.rig, last * time_stretch(player.scene)
+    if problems := probe_problems(rig.probes, math.ceil(rig.timeline.steps_at(frame))):
+        raise ModelError(problems)
+    if has_callbacks(player.scene):  # what they would do now is unknown
+        player.drop_cache()
+    filling.stop()
+    cache = player.ensure_cache()
     while not cache.advance_to(frame, _SLICE_SECONDS):
         yield _SIMULATING_SHARE * cache.progress_to(frame)
     if cache.has_failed_by(frame):
         raise cache.failure
+
+
+@contextmanager
+def bake_aside(scene: bpy.types.Scene) -> Iterator[None]:
+    """Inside, the scene is as it was authored. Baked keys would hide those that steer the simulation."""
+    player, lifted = player_of(scene), _lift_all(scene)
+    player.is_baking = True
+    try:
+        with outdated_copies_aside(scene):
+            yield
+    finally:
+        for obj in lifted:
+            put_back(obj)
+        player.is_baking = False
+        _refresh(scene)
 
 
 def _plan_keys(player: Player, first: int, last: int) -> Generator[float, None, list[Keys]]:
@@ -191,12 +233,14 @@ def _write(
     tables: dict[bpy.types.Object, Table],
     tapes: dict[bpy.types.Object, np.ndarray],
     instances: InstanceRows,
+    recording: Recording | None,
 ) -> list[Problem]:
     scene = rig.scene
     try:
         apply_lines(scene, tables)
         apply_terrains(tapes)
         apply_instances(rig, instances)
+        apply_readings(scene, recording)
         keep_copies(scene)
         objects = {keys.simulated.obj: keys for keys in planned}
         plans = [(obj, objects.get(obj), bones.get(obj)) for obj in objects | bones]
@@ -207,7 +251,9 @@ def _write(
         raise
 
 
-def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None) -> Generator[float, None, BakeResult]:
+def bake_in_slices(
+    scene: bpy.types.Scene, frames: tuple[int, int] | None = None, simulate: Simulate = simulate
+) -> Generator[float, None, BakeResult]:
     """Yields the share done. Closing it early, or an error, leaves the scene and any earlier bake as they were."""
     first, last = frames or (scene.frame_start, scene.frame_end)
     player = player_of(scene)
@@ -218,16 +264,17 @@ def bake_in_slices(scene: bpy.types.Scene, frames: tuple[int, int] | None = None
             player.remove_display()
             player.sync()
             _check(player, first, last)
-            yield from _simulate(player, last)
+            yield from simulate(player, last)
             tables = yield from _plan_tables(player, first, last)
             planned = yield from _plan_keys(player, first, last)
             cache, keyed = player.ensure_cache(), np.arange(first, last + 1) * time_stretch(scene)
             bones = {armature: plan_bones(cache, armature, keyed) for armature in cache.rig.bones}
             tapes, instances = plan_terrains(cache, first, last), plan_instances(cache, first, last)
+            recording = scene_recording(cache.rig, cache.recorder, first, last) if cache.recorder else None
         replaced, lifted = lifted, []
         discard(replaced)
         delete_unused_copies()
-        notes = _write(cache.rig, planned, bones, tables, tapes, instances)
+        notes = _write(cache.rig, planned, bones, tables, tapes, instances, recording)
         mark_version(scene, cache.rig.objects)
         record = scene_settings(scene).bake
         record.frame_start, record.frame_end = first, last

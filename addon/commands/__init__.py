@@ -4,10 +4,13 @@
 and the other commands work without Blender.
 """
 
-from . import bake, check, example, export, importing, run
+from . import bake, check, example, export, importing, plot, record, run, sweep
 
 COMMANDS = {
     "bake": bake,
+    "record": record,
+    "sweep": sweep,
+    "plot": plot,
     "example": example,
     "check": check,
     "import": importing,

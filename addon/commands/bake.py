@@ -2,35 +2,32 @@
 
 from __future__ import annotations
 
-import re
-from argparse import ArgumentParser, ArgumentTypeError, Namespace
+from argparse import ArgumentParser, Namespace
+from pathlib import Path
 
-from . import console
+from . import console, run_options
 
 HELP = "simulate a file's scene and bake it to keyframes"
 NEEDS_BLENDER = True
 
 
-def _frame_range(text: str) -> tuple[int, int]:
-    match = re.fullmatch(r"\s*(-?\d+)\s*-\s*(-?\d+)\s*", text)
-    if not match or int(match[1]) > int(match[2]):
-        raise ArgumentTypeError(f"{text!r} is not a range of frames such as 1-250")
-    return int(match[1]), int(match[2])
-
-
 def add_arguments(parser: ArgumentParser) -> None:
-    console.add_blend_input(parser)
     console.add_blend_output(parser)
-    parser.add_argument(
-        "--frames", type=_frame_range, metavar="A-B", help="the frames to key (default: the scene's range)"
-    )
+    run_options.add_single_run_options(parser)
+    parser.add_argument("--csv", type=Path, metavar="FILE.csv", help="also write the readings as a table")
 
 
 def run(options: Namespace) -> int:
-    from . import blend_files
+    from . import blend_files, runs
+    from .resuming import ResumableRun
 
-    blend_files.open_blend(options.file, trust=options.trust)
-    console.check_output(options.output)
-    result = blend_files.bake_scene(options.frames)
+    console.check_table(options.csv)
+    runs.open_single_run(options, needs_readings=bool(options.csv))
+    console.check_outputs([options.output], [options.script])
+    console.check_outputs([options.csv, options.plot], [options.file, options.script, options.output])
+    run = ResumableRun(options.output, options.checkpoint_every)
+    result = blend_files.bake_scene(options.frames, run.simulate)
     blend_files.save_blend(options.output)
+    result |= {"resumed_frame": run.resumed_frame, "readings": runs.write_readings(options, run.cache, options.csv)}
+    run.finish()
     return console.report(options, result)

@@ -2,15 +2,22 @@
 
 from __future__ import annotations
 
+import shutil
 import sys
+from collections.abc import Generator
 from dataclasses import asdict
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeVar
 
 import bpy
 
 from .. import scenes
+from ..bake import job
+from ..playback import compiling
+from ..slices import run_slices
 from .console import ProgressBar, compile_kernels, fail, print_problems
+
+_Result = TypeVar("_Result")
 
 
 def reason(error: Exception) -> str:
@@ -35,13 +42,28 @@ def save_blend(path: Path) -> None:
     try:
         bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), check_existing=False)
     except RuntimeError as error:
-        raise fail(path, f"it could not be saved. {reason(error)}.") from None
+        # When it compresses, Blender has lost the system's reason by the time that it reports one.
+        free = shutil.disk_usage(path.resolve().parent).free
+        said = reason(error).removesuffix(": Success").removesuffix("Success")
+        raise fail(
+            path, f"it cannot be written. Its disk has {free / 1e6:,.1f} MB free. {said}".strip(" .") + "."
+        ) from None
 
 
-def bake_scene(frames: tuple[int, int] | None = None) -> dict[str, Any]:
+def compile_scene() -> None:
+    compiling.choose_cache_folder()
     compile_kernels(scenes.to_model())
-    bar = ProgressBar("Baking")
-    result = scenes.bake(frames=frames, progress=bar)
+
+
+def run_with_progress(label: str, slices: Generator[float, None, _Result]) -> _Result:
+    compile_scene()
+    bar = ProgressBar(label)
+    result = run_slices(slices, bar)
     bar(1)
+    return result
+
+
+def bake_scene(frames: tuple[int, int] | None = None, simulate: job.Simulate = job.simulate) -> dict[str, Any]:
+    result = run_with_progress("Baking", job.bake_in_slices(bpy.context.scene, frames, simulate))
     print_problems(result.problems, sys.stderr)
     return asdict(result)

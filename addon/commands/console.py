@@ -5,6 +5,7 @@ from __future__ import annotations
 import ctypes
 import json
 import os
+import signal
 import sys
 from argparse import ArgumentParser, Namespace
 from collections.abc import Iterable
@@ -15,6 +16,7 @@ if TYPE_CHECKING:
     from ...solver import DrawbarError, Model, Problem
 
 _BAR_WIDTH = 30
+STOP_SIGNALS = (signal.SIGINT, signal.SIGTERM)
 
 
 def add_blend_input(parser: ArgumentParser) -> None:
@@ -78,6 +80,25 @@ def check_output(path: Path) -> None:
         raise fail(path, f"its folder cannot be made ({error.strerror}).") from None
     if not os.access(path.parent, os.W_OK):
         raise fail(path, "its folder cannot be written to.")
+
+
+def check_outputs(outputs: Iterable[Path | None], inputs: Iterable[Path | None]) -> None:
+    """None of them may be an input, or another output."""
+    taken = [path for path in inputs if path]
+    for path in filter(None, outputs):
+        if any(
+            path.resolve() == other.resolve() or (path.exists() and other.exists() and path.samefile(other))
+            for other in taken
+        ):
+            raise fail(path, "the command reads or writes that file already. Give another name.")
+        check_output(path)
+        taken.append(path)
+
+
+def check_table(path: Path | None) -> None:
+    """A slip on the command line must not put a table in the place of a scene."""
+    if path and path.suffix.lower() != ".csv":
+        raise fail(path, "give a table a name that ends in .csv.")
 
 
 def flush_blenders_output() -> None:

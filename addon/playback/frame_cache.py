@@ -11,7 +11,7 @@ import bpy
 import numpy as np
 from numpy.typing import ArrayLike
 
-from ...solver import DrawbarError, ModelError, Problem, Simulation
+from ...solver import DrawbarError, ModelError, Problem, Recorder, Simulation
 from ...solver.math import poses
 from ..properties import scene_settings
 from ..renderers.instance_table import BYTES_PER_INSTANCE
@@ -19,6 +19,7 @@ from ..translate.rig import Rig
 from . import filling
 from .cache_store import PAGE_RUN_BYTES, CacheStore
 from .instance_cache import InstanceCache, forecast_instances
+from .instruments import attach_instruments, has_callbacks
 from .line_cache import LineCache, line_bytes
 from .steering import RigSteering
 from .terrain_cache import TerrainCache
@@ -68,7 +69,8 @@ class FrameCache:
         self.solve_seconds = 0.0
         self.failure: DrawbarError | None = None
         # Cleared by whatever makes a step touch Blender's data.
-        self.can_fill_ahead = True
+        self.can_fill_ahead = not has_callbacks(rig.scene)
+        self.recorder: Recorder | None = None
         self.store = CacheStore(memory_limit(rig.scene), bpy.app.tempdir)
         self.lines = LineCache(rig, self.store)
         self.terrains = TerrainCache(rig, self.store)
@@ -84,6 +86,7 @@ class FrameCache:
         self._gauged: dict[int, dict[str, Any]] = {}
         try:
             self._simulation = Simulation(rig.model)
+            self.recorder = attach_instruments(rig, self._simulation)
         except DrawbarError as error:  # a wire may prove impossible only as it is laid
             self.failure = error
             self._poses[0] = self._to_units * np.reshape(
@@ -91,6 +94,11 @@ class FrameCache:
             )
         else:
             self._record(0)
+
+    @property
+    def simulation(self) -> Simulation:
+        filling.stop()
+        return self._simulation
 
     def progress_to(self, frame: float) -> float:
         return min(1.0, (self.steps + 1) / (self._steps_to(frame) + 1))
@@ -100,11 +108,14 @@ class FrameCache:
 
     def advance_to(self, frame: float, seconds: float = math.inf) -> bool:
         """Returns False if the time ran out first. After a failure the last good pose stands for all later ones."""
-        wanted, deadline = max(self._first_gauged, self._steps_to(frame)), time.perf_counter() + seconds
+        return self.step_to(max(self._first_gauged, self._steps_to(frame)), seconds)
+
+    def step_to(self, wanted: int, seconds: float = math.inf) -> bool:
+        deadline = time.perf_counter() + seconds
         if self.steps >= wanted:
             return True
         filling.stop()
-        self._make_room(wanted, frame)
+        self._make_room(wanted, self.rig.timeline.frame_at(wanted))
         while self.steps < wanted and not self.failure:
             self._steering.prepare(self.steps)
             self._step()

@@ -37,6 +37,7 @@ from .loads import translate_loads
 from .materials import translate_materials
 from .merging import translate_merging
 from .overlays import set_overlay_gauges
+from .probes import translate_probes
 from .rig import Rig
 from .robots import translate_robots
 from .shovels import translate_shovels
@@ -139,5 +140,7 @@ def translate(scene: bpy.types.Scene, blocks: Sequence[bpy.types.ID]) -> Rig:
         # An object that could not be translated would otherwise be reported twice.
         failed = {problem.subject for problem in rig.problems if problem.is_error}
         rig.problems += [problem for problem in model.check() if problem.subject not in failed]
+        if not rig.errors:
+            translate_probes(rig)
     rig.problems = sorted(dict.fromkeys(rig.problems), key=lambda problem: not problem.is_error)
     return rig

@@ -10,7 +10,7 @@ import bpy
 import numpy as np
 from mathutils import Matrix, Vector
 
-from ...solver import Body, Cable, Joint, Model, Problem, Shape, Shovel, Simulation, Terrain, Track, Wheel, Wire
+from ...solver import Body, Cable, Joint, Model, Probe, Problem, Shape, Shovel, Simulation, Terrain, Track, Wheel, Wire
 from ..groups import Memberships
 from ..renderers.traces import Trace
 from ..sampling import Source
@@ -105,6 +105,9 @@ class Rig:
     stand_ins: dict[bpy.types.Object, Body] = field(default_factory=dict)
     controls: list[Control] = field(default_factory=list)
     feeds: list[Feed] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
+    # Why the scene's other probes are left out.
+    probe_problems: list[Problem] = field(default_factory=list)
     # What is read from the simulation on every frame, by name.
     gauges: dict[str, Callable[[Simulation], Any]] = field(default_factory=dict)
 

@@ -1,0 +1,1 @@
+"""Unattended runs: overrides, checkpoints and sweeps."""

@@ -1,0 +1,1 @@
+"""Draws recorded readings as a picture."""

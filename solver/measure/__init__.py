@@ -1,0 +1,1 @@
+"""Recording readings over time, and calling scripts as a simulation steps."""
