@@ -13,7 +13,7 @@ from mathutils import Vector
 
 sys.path.insert(0, str(Path(__file__).parent))
 import desk
-from desk import area, click_button, over_view, press, screenshot, until
+from desk import area, click_button, over_view, press, screenshot, screenshots, select, show_tab, until
 
 report = {}
 
@@ -22,33 +22,8 @@ def height(name):
     return bpy.data.objects[name].matrix_world.translation.z
 
 
-def select(*names):
-    bpy.context.view_layer.update()
-    for obj in bpy.context.view_layer.objects:
-        obj.select_set(obj.name in names)
-    bpy.context.view_layer.objects.active = bpy.data.objects[names[-1]]
-
-
-def show_tab(name):
-    yield 0.3
-    area("PROPERTIES").spaces[0].context = name
-    yield 0.3
-
-
 def set_up():
-    yield from press("ESC")
-    with bpy.context.temp_override(window=desk.window(), area=area("OUTLINER")):
-        bpy.ops.screen.area_close()
-    yield 0.3
-    edge = area("PROPERTIES").x - 2
-    yield from desk.move_to(edge, 600)
-    for kind, value, x in (
-        ("LEFTMOUSE", "PRESS", edge),
-        ("MOUSEMOVE", "NOTHING", edge - 160),
-        ("LEFTMOUSE", "RELEASE", edge - 160),
-    ):
-        desk.window().event_simulate(kind, value, x=x, y=600)
-        yield 0.2
+    yield from desk.arrange()
     bpy.context.scene.frame_end = 48
     bpy.data.objects["Cube"].location.z = 3
     bpy.ops.mesh.primitive_plane_add(size=12)
@@ -92,9 +67,7 @@ def join_and_key_a_motor():
     bpy.ops.mesh.primitive_cube_add(size=1, location=(2.5, 0, 1))
     bpy.context.object.name, bpy.context.object.scale = "Paddle", (0.3, 5, 0.8)
     yield from show_tab("PHYSICS")
-    x, y = yield from desk.find_button("drawbar.body_add")
-    yield from desk.click(x + desk.region("PROPERTIES").width // 2, y)
-    yield from press("H", "h")
+    yield from desk.choose("drawbar.joint_add", "H")
     yield from until(lambda: bpy.context.object.drawbar.joint.enabled, 5)
     motor = bpy.context.object.drawbar.joint.turn.target_speed
     motor.enabled = motor.use_limit = True
@@ -165,27 +138,6 @@ def add_the_example():
     yield from screenshot("example")
 
 
-def open_all_panels():
-    """Closed panels are not drawn, so their faults would not show."""
-    registered = [cls for cls in panels.CLASSES if issubclass(cls, bpy.types.Panel)]
-    for cls in reversed(registered):
-        bpy.utils.unregister_class(cls)
-    for cls in registered:
-        cls.bl_options, cls.bl_idname = set(), f"{cls.__name__}_open"
-        if getattr(cls, "bl_parent_id", ""):
-            cls.bl_parent_id = f"{cls.bl_parent_id.removesuffix('_open')}_open"
-        bpy.utils.register_class(cls)
-
-
-def screenshots(name, pages):
-    place = desk.region("PROPERTIES")
-    for page, key in enumerate(("HOME", *["PAGE_DOWN"] * (pages - 1))):
-        with bpy.context.temp_override(window=desk.window(), area=area("PROPERTIES"), region=place):
-            for _ in range(9 if key == "HOME" else 1):
-                (bpy.ops.view2d.scroll_up if key == "HOME" else bpy.ops.view2d.scroll_down)(page=True)
-        yield from screenshot(f"{name}_{page + 1}")
-
-
 def decompose_a_gear():
     bpy.data.batch_remove(list(bpy.data.objects))
     api.add_example("gearbox")
@@ -193,8 +145,9 @@ def decompose_a_gear():
     api.add_shape(bpy.context.object, "DECOMPOSITION", source=bpy.data.objects["Gear 18"])
     shape = bpy.context.object.drawbar.body.shapes[1]
     shape.material, shape.decomposition_resolution = bpy.context.object.drawbar.body.shapes[0].material, 40
-    yield from screenshots("decomposition", 2)
-    yield from click_button("drawbar.shape_generate")
+    yield 1.5
+    yield from screenshots("decomposition", 1)
+    yield from click_button("drawbar.problem_fix")
     yield 1.0
     yield from screenshot("generating")
     yield from until(lambda: not desk.window().modal_operators, 120)
@@ -210,7 +163,7 @@ def show_every_panel():
     pair.use_direction = pair.use_softness = True
     pair.secondary_friction, pair.youngs_modulus = 0.2, 1.1e11
     scene.frame_set(30)
-    open_all_panels()
+    desk.open_all_panels(panels.CLASSES)
     yield from screenshots("body", 3)
     yield from show_tab("SCENE")
     yield from screenshots("scene", 3)
@@ -277,7 +230,7 @@ def rig_a_vehicle():
     select("Cylinder", "Cylinder.001", "Cylinder.002", "Cylinder.003", "Cube")
     yield from show_tab("PHYSICS")
     yield from screenshots("unrigged", 1)
-    yield from click_button("drawbar.vehicle_add")
+    yield from desk.choose("drawbar.vehicle_add", "A")
     bpy.data.objects["Cube"].drawbar.vehicle.throttle = 0.2
     bpy.data.objects["Cylinder"].drawbar.tire.model = "TWO_BODY"
     bpy.context.scene.frame_set(40)
