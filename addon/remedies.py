@@ -53,21 +53,21 @@ def _remove_built_in(obj: bpy.types.Object) -> None:
         bpy.ops.rigidbody.object_remove()
 
 
-def _keep_shapes(obj: bpy.types.Object, is_kept: Callable[[Any], Any]) -> None:
+def _drop_lost_shapes(obj: bpy.types.Object) -> None:
     body = body_settings(obj)
     rearrange(
-        body.shapes, [index for index, shape in enumerate(body.shapes) if shape.fit != "OBJECT" or is_kept(shape)]
+        body.shapes,
+        [
+            index
+            for index, shape in enumerate(body.shapes)
+            if shape.fit != "OBJECT" or (shape.source and shape.source.users_scene)
+        ],
     )
     body.active_shape_index = 0
 
 
-def _drop_lost_shapes(obj: bpy.types.Object) -> None:
-    _keep_shapes(obj, lambda shape: shape.source and shape.source.users_scene)
-
-
-def _free_part(obj: bpy.types.Object, name: str) -> None:
-    add_body(_named(name), "KINEMATIC")
-    _keep_shapes(obj, lambda shape: shape.source != _named(name))
+def _make_body(_: bpy.types.Object, name: str) -> None:
+    add_body(_named(name))
 
 
 def _generate(obj: bpy.types.Object, name: str) -> Generator[float, None, None]:
@@ -105,12 +105,12 @@ REMEDIES = (
         _setting("body.use_mass", False),
     ),
     Remedy(is_body, r"one of its shapes fits is not set", "Remove That Shape", _drop_lost_shapes),
-    Remedy(is_body, r"^its part (.+) is animated, but its shape", "Make the Part a Body", _free_part),
+    Remedy(is_body, r"^its part (.+) is animated, but its shape", "Make the Part a Body", _make_body),
     Remedy(is_body, r"collision mesh of (.+) (?:is not generated|ha(?:s|ve) changed)", "Generate", _generate),
     Remedy(is_body, r"a wheel joint, but is not dynamic", "Make It Dynamic", _setting("body.motion", "DYNAMIC")),
     Remedy(is_body, r"its driver's path is not set", "Turn the Driver Off", _setting("vehicle.driver.enabled", False)),
     Remedy(is_body, r"mark the body as sealed", "Seal the Hull", seal_hull),
-    Remedy(is_joint, r"^its \w+, (.+), is not a body", "Make It a Body", lambda _, name: add_body(_named(name))),
+    Remedy(is_joint, r"^its \w+, (.+), is not a body", "Make It a Body", _make_body),
     Remedy(is_joint, r"^it joins .+ to itself", "Join to the World", _setting("joint.to_world", True)),
     Remedy(is_joint, r"its base frame was deleted", "Clear the Base Frame", _setting("joint.base_frame", None)),
     Remedy(is_joint, r"^its (.+) is animated but switched off", "Switch It On", _switch_on),

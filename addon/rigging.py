@@ -117,6 +117,21 @@ def remove_shape(obj: bpy.types.Object, index: int) -> None:
     obj.update_tag()
 
 
+def _leave_outer_body(obj: bpy.types.Object) -> None:
+    """In a nested assembly, the body above has shapes for what has just become a body of its own."""
+    outer = next(filter(is_body, lineage(obj.parent)), None)
+    if outer is None or not outer.is_editable or outer.override_library:
+        return
+    body = body_settings(outer)
+    kept = [
+        index for index, shape in enumerate(body.shapes) if shape.fit != "OBJECT" or obj not in lineage(shape.source)
+    ]
+    if len(kept) < len(body.shapes):
+        rearrange(body.shapes, kept)
+        body.active_shape_index, body.use_mass = 0, body.use_mass or not kept
+        outer.update_tag()
+
+
 def add_body(
     obj: bpy.types.Object, motion: MotionName = "AUTO", *, shape: ShapeType | None = "AUTO", mass: float | None = None
 ) -> Any:
@@ -148,6 +163,7 @@ def add_body(
             ):
                 add_shape(obj, shape, source=source)
         body.use_mass = not body.shapes
+        _leave_outer_body(obj)
     if mass is not None:
         body.use_mass, body.mass = True, mass
     prepare_scene(obj)

@@ -189,10 +189,13 @@ def test_every_property_and_operator_has_a_tooltip_and_settings_are_overridable(
                 if getattr(field, "fixed_type", None) and field.fixed_type.identifier.startswith("Drawbar"):
                     check(field.fixed_type)
 
-    for owner in (bpy.types.Object, bpy.types.Scene):
+    for owner in (bpy.types.Object, bpy.types.Scene, bpy.types.Material):
         check(owner.bl_rna.properties["drawbar"].fixed_type)
     for name in dir(bpy.ops.drawbar):
-        assert getattr(bpy.ops.drawbar, name).get_rna_type().description, name
+        operator = getattr(bpy.ops.drawbar, name).get_rna_type()
+        assert operator.description, name
+        shown = [field for field in operator.properties if field.identifier != "rna_type" and not field.is_hidden]
+        assert [field.identifier for field in shown if not field.description] == [], name
 
 
 def test_a_linked_rig_simulates_once_it_is_overridden(tmp_path):

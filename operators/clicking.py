@@ -36,7 +36,7 @@ def show_keys(context: bpy.types.Context, prompt: str, keys: list[tuple[tuple[An
             for icon in icons:
                 row.label(icon=icon)
                 if icon in {"EVENT_ESC", "EVENT_CTRL", "EVENT_BACKSPACE"}:  # these are wider than their place
-                    row.separator(factor=1.2)
+                    row.separator(factor=2.0)
             row.label(text=text)
 
     context.workspace.status_text_set(draw)
@@ -82,6 +82,10 @@ class ClickingOperator(DrawbarOperator):
     def meant_object(self, obj: bpy.types.Object | None) -> bpy.types.Object | None:
         return obj
 
+    def meant(self, picks: list[Any]) -> list[Any]:
+        """What these stand for, taken together."""
+        return picks
+
     def run(self, context: bpy.types.Context) -> None:
         raise solver.ModelError([solver.Problem(self.bl_label, "it works by clicks. Start it in a window.")])
 
@@ -115,12 +119,12 @@ class ClickingOperator(DrawbarOperator):
 
         step, pointer = self.step(len(self.picks)), self._pointer
         colors = [pointing.CHOSEN] * len(self.picks) + [pointing.HOVERED]
-        items = [(pick, label(index, pick), colors[index]) for index, pick in enumerate((*self.picks, self._hovered))]
+        shown = [*self.picks, *[self._hovered] * (not (self._hovered and self.refusal(self._hovered)))]
+        items = [(pick, label(index, pick), colors[index]) for index, pick in enumerate(self.meant(shown))]
         sketches[:] = [pointing.sketch(items, is_chain=True)]
         keys: list[Any] = [(("MOUSE_LMB",), "Pick"), (("EVENT_ESC",), "Cancel")]
-        keys += [(("EVENT_RETURN",), "Finish")] * self._can_finish() + [(("EVENT_BACKSPACE",), "Back")] * bool(
-            self.picks
-        )
+        keys += [(("EVENT_RETURN",), "Finish")] * self._can_finish()
+        keys += [(("EVENT_BACKSPACE",), "Back")] * bool(self.picks)
         keys += [((f"EVENT_{key}",), text) for key, text in self.own_keys().items()]
         if step.is_frame:
             keys += [((f"EVENT_{key}",), _SNAP_NAMES[snap]) for key, snap in _SNAP_KEYS.items() if snap != pointer.snap]

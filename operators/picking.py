@@ -105,13 +105,18 @@ class DRAWBAR_OT_joint_click(_InObjectMode):
         self.type = names[(names.index(self.type) + 1) % len(names)]
 
     def meant_object(self, obj: bpy.types.Object | None) -> bpy.types.Object | None:
-        return placing.body_for(obj)
+        return obj if placing.body_for(obj) else None
+
+    def meant(self, picks: list[Any]) -> list[Any]:
+        if not picks or picks[0] is None:
+            return picks
+        return [*placing.sides_for(picks[0], picks[1] if len(picks) > 1 else None), *picks[2:]][: len(picks)]
 
     def refusal(self, pick: Any) -> str:
         return f"{pick.name} cannot be its own base" if self.picks == [pick] else ""
 
     def take(self, context: bpy.types.Context) -> None:
-        body, base, *places = self.picks
+        body, base, *places = self.meant(self.picks)
         frame, *far = map(picker.at_start, places)
         options = {"location": frame.location.tolist(), "axis": frame.axis.tolist()}
         options["base_location"] = far[0].location.tolist() if far else None

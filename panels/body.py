@@ -70,7 +70,7 @@ class DRAWBAR_PT_object(PropertiesPanel):
         return context.object is not None
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        self.layout.menu("DRAWBAR_MT_object", text="", icon="DOWNARROW_HLT")
+        self.layout.menu("DRAWBAR_MT_object", text="", icon="COLLAPSEMENU")
 
     def draw(self, context: bpy.types.Context) -> None:
         _draw_clicking_tools(self.layout)

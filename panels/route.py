@@ -66,7 +66,7 @@ def _draw_node(layout: bpy.types.UILayout, node: Any) -> None:
         draw_optional(layout, node, "is_oriented", "rotation")
     elif is_circle or node.type == "CONNECTING":
         draw_fields(layout, node, "rotation", *["radius"] * is_circle)
-    draw_fields(layout, node, *{"AROUND": ("turns", "flip"), "EYE": ("friction",)}.get(node.type, ()))
+    draw_fields(layout, node, *{"AROUND": ("turns", "flip", "has_flanges"), "EYE": ("friction",)}.get(node.type, ()))
 
 
 class DRAWBAR_PT_route(PropertiesPanel):

@@ -113,7 +113,7 @@ class DRAWBAR_PT_shape_material(WithPresets, _ShapePanel):
         layout.prop(values, "restitution")
 
 
-class DRAWBAR_PT_shape_mesh(_ShapePanel):
+class DRAWBAR_PT_shape_mesh(_ShapePanel, ClosedPanel):
     bl_label = "Collision Mesh"
 
     @staticmethod

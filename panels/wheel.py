@@ -104,7 +104,7 @@ class DRAWBAR_PT_tire(WithPresets, PropertiesPanel):
         return is_tire(context.object)
 
     def draw_header_preset(self, context: bpy.types.Context) -> None:
-        super().draw_header_preset(context)
+        WithPresets.draw_header_preset(self, context)
         self.layout.operator("drawbar.tire_remove", text="", icon="X", emboss=False)
 
     def draw(self, context: bpy.types.Context) -> None:

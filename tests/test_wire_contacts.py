@@ -156,6 +156,24 @@ def test_without_friction_it_slides_off_a_sloping_bar(sides):
     assert simulation.wire(wire).points[:, 2].max() < -3
 
 
+@pytest.mark.parametrize("sides", [0, 32])
+@pytest.mark.parametrize("has_flanges", [False, True])
+def test_flanges_stop_it_at_the_end_of_a_sloping_drum(sides, has_flanges):
+    slope = turn((1, 0, 0), 0.2)
+    bar = still(drum(0.1, 0, sides), orientation=slope)
+    loads = [Body(mass=10, position=(x, 0, -1), linear_damping=(3, 3, 3)) for x in (-0.1, 0.1)]
+    node = around(0, 0, 0.1, has_flanges=has_flanges)
+    node.orientation = tuple(poses.multiply(np.array(slope), np.array(Z_TO_Y)))
+    wire = thin_wire(tied_to(loads[0]), node, tied_to(loads[1]))
+    handle = run(4, bar, *loads, wires=[wire]).wire(wire)
+    top = handle.points[handle.points[:, 2].argmax()]
+    if has_flanges:
+        assert top @ (0, math.cos(0.2), math.sin(0.2)) == approx(-0.2, abs=0.002)
+        assert handle.tensions == approx(10 * G, rel=0.02)
+    else:
+        assert top[2] < -3
+
+
 @pytest.mark.parametrize(("count", "noise"), [(1, 0.01), (20, 0.15)])
 def test_it_carries_a_load_steadily_while_it_slides_along_an_edge(count, noise):
     places = (np.arange(count) + 0.5) * 6 / count - 3

@@ -47,6 +47,29 @@ def body_for(obj: bpy.types.Object | None) -> bpy.types.Object | None:
     return owner_of(obj) or obj if obj.type in GEOMETRY_TYPES else next(filter(is_body, lineage(obj)), obj)
 
 
+def _branch(obj: bpy.types.Object, other: bpy.types.Object) -> bpy.types.Object:
+    """The largest assembly that has the one object and not the other, or the object itself if it holds the other."""
+    shared = set(lineage(other))
+    return [obj, *(link for link in lineage(obj) if link not in shared)][-1]
+
+
+def sides_for(
+    first: bpy.types.Object, second: bpy.types.Object | None
+) -> tuple[bpy.types.Object | None, bpy.types.Object | None]:
+    """The body and the base that clicks on these mean. Parts of one assembly divide it where their branches part."""
+    if second is None or is_drawn(second):
+        return body_for(first), None
+    body, base = (next(filter(is_body, lineage(obj)), None) for obj in (first, second))
+    moving, holding = _branch(first, second), _branch(second, first)
+    if body is None or (body == base and moving != body):
+        body = moving
+    if base is None:
+        # A mesh beside a sub-assembly is one of their parent's own parts.
+        is_part = holding.type in GEOMETRY_TYPES and moving.type == "EMPTY" and holding.parent == moving.parent
+        base = (is_part and holding.parent) or holding
+    return body, holding if base == body else base
+
+
 def _start(obj: bpy.types.Object) -> Matrix:
     return matrices_at_start([obj])[obj]
 
@@ -185,7 +208,7 @@ def route_through(kind: str, stops: Sequence[Stop]) -> bpy.types.Object:
             node.type = "CLAMPED"
         _settle_node(obj, node, stop, index in (0, len(stops) - 1))
     if kind == "WINCH":
-        route[0].type = "WINCH"
+        route[0].type, line_settings(obj).active_node_index = "WINCH", 0
     _tie_on(stops[-1])
     obj.update_tag()
     return obj

@@ -12,13 +12,16 @@ from mathutils import Vector
 
 from ..overlays.picture import Layer, Picture
 from ..overlays.strokes import WORLD, Color, Label, chained, circle, dots, joined, pointer, strokes
-from ..properties import is_joint
+from ..parts import GEOMETRY_TYPES, owner_of
+from ..properties import is_body, is_joint
+from ..transforms import lineage
 from .frames import PickedFrame, Snap
 from .picker import Pick, Picker
 
 HOVERED, CHOSEN = (1.0, 0.85, 0.2), (0.3, 0.95, 0.95)
 # In pixels.
 _REACH, _AXIS_LENGTH = 9.0, 55.0
+_MOST_BOXES = 200
 _UP = np.array([0.0, 0.0, 1.0])
 _BOX_EDGES = [0, 1, 1, 2, 2, 3, 3, 0, 4, 5, 5, 6, 6, 7, 7, 4, 0, 4, 1, 5, 2, 6, 3, 7]
 
@@ -114,8 +117,12 @@ def _frame_strokes(frame: PickedFrame, color: Color) -> list[np.ndarray]:
 
 
 def _box_strokes(obj: bpy.types.Object, color: Color) -> np.ndarray:
-    corners = np.array([obj.matrix_world @ Vector(corner) for corner in obj.bound_box])
-    return strokes(corners[_BOX_EDGES].reshape(-1, 2, 3), color, 8.0 if obj.type == "EMPTY" else 2.0)
+    """Round the object and its parts."""
+    holder = next(filter(is_body, lineage(obj)), None)
+    parts = [each for each in obj.children_recursive if each.type in GEOMETRY_TYPES and owner_of(each) == holder]
+    boxed = parts[:_MOST_BOXES] + [obj] * (obj.type != "EMPTY" or not parts)
+    corners = np.array([[each.matrix_world @ Vector(corner) for corner in each.bound_box] for each in boxed])
+    return strokes(corners[:, _BOX_EDGES].reshape(-1, 2, 3), color, 8.0 if boxed[0].type == "EMPTY" else 2.0)
 
 
 def sketch(items: Sequence[tuple[Any, str, Color]], is_chain: bool) -> Picture:

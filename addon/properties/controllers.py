@@ -53,8 +53,9 @@ def direction_fields(force: str, travel: str, damping: float = 0.0, keyable: boo
     }
 
 
-def _controller(name: str, is_angular: bool, damping: float = 0.0, **fields: Any) -> Any:
+def _controller(name: str, is_angular: bool, damping: float = 0.0, unused: tuple[str, ...] = (), **fields: Any) -> Any:
     common = direction_fields(*(("N·m", "rad") if is_angular else ("N", "m")), damping)
+    common = {key: field for key, field in common.items() if key not in unused}
     enabled = flag("Enabled", "Whether this controller acts", keyable=True)
     return _group(f"Drawbar{'Turn' if is_angular else 'Slide'}{name}", enabled=enabled, **fields, **common)
 
@@ -87,6 +88,7 @@ def _axis_controllers(is_angular: bool) -> dict[str, Any]:
         "electric_motor": _controller(
             "ElectricMotor",
             is_angular,
+            unused=("stiffness", "damping_time"),
             voltage=number("Voltage (V)", "Across the terminals", default=24, step=100, keyable=True),
             resistance=number("Resistance (Ω)", "Of the armature", default=1, min=1e-6, keyable=True),
             torque_constant=number(f"Constant ({force}/A)", "What an ampere exerts", default=1, min=1e-6, precision=3),

@@ -37,6 +37,7 @@ class DrawbarWireNode(RouteNodeFields, bpy.types.PropertyGroup):
     radius: number("Radius", "Of the circle about the node's Z that the wire is led round", min=0, subtype="DISTANCE")
     flip: flag("Other Side", "Go round the other way")
     turns: integer("Extra Turns", "Whole turns to add", min=0, max=200)
+    has_flanges: flag("Flanges", "Keep the wire from sliding off a round shape that has no groove", default=True)
 
     stored_length: number("Stored Length", "The wire on the winch at the start", default=10, min=0, subtype="DISTANCE")
     use_motor: flag("Motor", "Drive the winch. Without the motor it runs free", default=True, keyable=True)

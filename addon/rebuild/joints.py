@@ -49,6 +49,7 @@ def _direction(plan: Plan, direction: Any, controls: list[Control], *, turns: bo
     for name in result.keys() & {"lower", "upper"}:
         result[name] = mapped(result[name], lambda end: np.clip(end, -_FAR, _FAR))
     give = _give(values, settings.angular_damping_time if turns else settings.linear_damping_time)
+    give = {name: value for name, value in give.items() if name not in direction._unused}
     return result | give | force_limits(values)
 
 

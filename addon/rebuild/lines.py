@@ -52,7 +52,7 @@ def _wire_node(plan: Plan, wire: Wire, node: Any) -> Values:
     if isinstance(node, WinchNode):
         return values | _winch(plan, wire, node)
     if isinstance(node, AroundNode):
-        return values | fields_of(node, "radius", "flip", "turns") | {"use_fit": False}
+        return values | fields_of(node, "radius", "flip", "turns", "has_flanges") | {"use_fit": False}
     return values | (fields_of(node, "friction") if isinstance(node, EyeNode) else {})
 
 

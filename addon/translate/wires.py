@@ -113,7 +113,7 @@ def _make_node(rig: Rig, start: Start, obj: bpy.types.Object, index: int, frames
     elif node.type == "AROUND":
         neighbours = frames[max(index - 1, 0) : index] + frames[index + 1 : index + 2]
         frame, radius = (node.use_fit and fitted_circle(start, node, neighbours)) or (frame, node.radius)
-        own = {"radius": radius * metres, "flip": node.flip, "turns": node.turns}
+        own = {"radius": radius * metres, "flip": node.flip, "turns": node.turns, "has_flanges": node.has_flanges}
         if node.parent and node.parent.type != "EMPTY" and not any(map(is_body, lineage(node.parent))):
             message = f"{node.parent.name} is no body, so the wire will pass through it. Make it one."
             note_node(rig, obj, index, message, is_error=False)

@@ -48,7 +48,7 @@ class Wires(Feature):
     def start(self) -> None:
         world = self._world
         world.detector.place(world.bodies, world.clock)
-        wheels = find_wheels(world.detector.colliders, world.detector.geometry)
+        wheels = find_wheels(world.detector.colliders, world.detector.geometry, self._model.wires)
         self.strands = {wire: Strand(wire, self._model, world, wheels) for wire in self._model.wires}
         self._strands = list(self.strands.values())
         self._breakable = [strand for strand in self._strands if strand.wire.break_tension < math.inf]

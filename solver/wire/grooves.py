@@ -6,6 +6,7 @@ a body that share an axis and form a valley count as one rod, whose radius chang
 
 from __future__ import annotations
 
+from collections.abc import Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -15,6 +16,7 @@ from ..geometry.polylines import simplified
 from ..geometry.turned import Turned, envelope, find_turned
 from ..jit import zeros
 from ..math import poses
+from .model import AroundNode, Wire
 from .records import Groove, OutlinePoint
 
 _MAX_TRIANGLES = 500_000
@@ -25,6 +27,8 @@ _STEEPEST = 12.0
 _SHALLOWEST, _TOLERANCE = 0.1, 0.01
 # As shares of a radian and of the radius: how far two shapes' axes may differ.
 _COAXIAL = 0.01
+# For flanges that are not modelled: their height in radii of the wire, and the share by which the tread's radius may vary.
+_FLANGE, _LEVEL = 2.0, 0.025
 
 
 class Wheel(NamedTuple):
@@ -71,10 +75,18 @@ def _joined(one: Turned, other: Turned) -> Turned | None:
     return one._replace(edges=edges, rough=rough)
 
 
-def find_wheels(colliders: Any, geometry: Any) -> list[Wheel]:
+def _flanged_nodes(wire: Wire) -> list[AroundNode]:
+    return [node for node in wire.route if isinstance(node, AroundNode) and node.has_flanges]
+
+
+def find_wheels(colliders: Any, geometry: Any, wires: Sequence[Wire]) -> list[Wheel]:
     kinds, bodies = colliders["kind"], colliders["body"]
     is_mesh = (kinds == MESH) & (colliders["interior"] != GROUND) & (colliders["vertex_count"] <= 3 * _MAX_TRIANGLES)
-    is_convex_part = np.isin(kinds, (FRUSTUM, HULL)) & (np.bincount(bodies)[bodies] > 1)
+    # A convex shape has no valley by itself.
+    may_have_valley = np.bincount(bodies)[bodies] > 1
+    for node in (node for wire in wires for node in _flanged_nodes(wire)):
+        may_have_valley |= np.linalg.norm(colliders["position"] - node.position, axis=1) <= colliders["reach"]
+    is_convex_part = np.isin(kinds, (FRUSTUM, HULL)) & may_have_valley
     wheels: dict[int, list[Wheel]] = {}
     known: dict[tuple[int, int], Turned | None] = {}
     for index in np.flatnonzero(
@@ -115,12 +127,38 @@ def _outline(turned: Turned, radius: float) -> np.ndarray | None:
     return None if best is None else simplified(best, _TOLERANCE * radius)
 
 
-def make_grooves(wheels: list[Wheel], colliders: Any, frictions: np.ndarray, radius: float) -> tuple[Any, Any]:
-    """A groove for each collider, most of them empty, and their outlines for a wire of this radius."""
+def _flanged_outline(turned: Turned, collider: Any, nodes: list[AroundNode], radius: float) -> np.ndarray | None:
+    """As `_outline`, for the level tread that one of these nodes leads the wire round, with a flange at each end."""
+    to_collider = poses.invert(poses.pose(collider["position"], collider["orientation"]))
+    to_body = poses.compose(poses.pose(collider["local_position"], collider["local_orientation"]), to_collider)
+    for node in nodes:
+        offset = poses.transform(to_body, np.array(node.position, float)) - turned.origin
+        if np.linalg.norm(np.cross(offset, turned.axis)) > 0.1 * node.radius:
+            continue
+        grid = np.linspace(turned.edges[..., 0].min(), turned.edges[..., 0].max(), 256)
+        surface, own = envelope(turned.edges, grid), int(np.abs(grid - offset @ turned.axis).argmin())
+        tread = surface[own]
+        if not 0.9 * node.radius < tread < 1.1 * node.radius or envelope(turned.rough, grid)[own] > 0.97 * tread:
+            continue
+        stretches = np.cumsum(np.abs(surface - tread) > _LEVEL * tread)
+        low, high = grid[(stretches == stretches[own]) & (np.abs(surface - tread) <= _LEVEL * tread)][[0, -1]]
+        if high > low:
+            wall = min(_FLANGE * radius / _STEEPEST, (high - low) / 4)
+            rises = np.array([1, 0, 0, 1]) * _STEEPEST * wall
+            return np.column_stack([(low, low + wall, high - wall, high), tread + radius + rises])
+    return None
+
+
+def make_grooves(wheels: list[Wheel], colliders: Any, frictions: np.ndarray, wire: Wire) -> tuple[Any, Any]:
+    """A groove for each collider, most of them empty, and their outlines for this wire."""
+    radius, nodes = wire.radius, _flanged_nodes(wire)
     grooves, outlines, count = zeros(Groove, len(colliders)), [np.zeros((0, 2))], 0
     for members, turned in wheels:
         own_radius = max(radius + colliders["rest_offset"][members[0]], 0.1 * radius)
-        if frictions[members].min() < 0 or (outline := _outline(turned, own_radius)) is None:
+        if frictions[members].min() < 0:
+            continue
+        outline = _outline(turned, own_radius)
+        if outline is None and (outline := _flanged_outline(turned, colliders[members[0]], nodes, own_radius)) is None:
             continue
         to_members = poses.invert(
             poses.pose(colliders["local_position"][members], colliders["local_orientation"][members])

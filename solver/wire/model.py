@@ -68,12 +68,14 @@ class AroundNode(_Inner):
     """The wire is led round a circle about the node's Z, and pulled tight onto the shapes there.
 
     It takes the side that is away from the nodes before and after, or with `flip` the other one, and
-    makes `turns` more whole turns. After that the node has no effect: the shapes carry the wire.
+    makes `turns` more whole turns. After that the shapes carry the wire. With `has_flanges`, a round shape
+    there that has no groove keeps this wire from sliding off its ends.
     """
 
     radius: float = 0.0
     flip: bool = False
     turns: int = 0
+    has_flanges: bool = False
 
     def _check(self, check: Checker, index: int, count: int) -> None:
         super()._check(check, index, count)

@@ -47,7 +47,7 @@ class Strand:
             detector.tree,
             detector.geometry,
             *frictions,
-            *make_grooves(wheels, detector.colliders, frictions[0], wire.radius),
+            *make_grooves(wheels, detector.colliders, frictions[0], wire),
             zeros(Touch, 2 * MAX_TOUCHES + 1),
         )
 
