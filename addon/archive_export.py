@@ -24,6 +24,7 @@ from .bake.objects import put_back
 from .fingerprint import fingerprint
 from .playback import compiling
 from .playback.copies import outdated_copies_aside
+from .playback.instruments import has_callbacks
 from .playback.player import player_of
 from .playback.steering import RigSteering
 from .properties import scene_settings
@@ -106,6 +107,7 @@ def _sample(rig: Rig, name: str, share: float, *, visuals: bool) -> Generator[fl
         timing=_timing(rig),
         model=rig.model,
         controls=recorder.controls(),
+        probes=rig.probes,
         visuals=read_visuals(rig) if visuals else [],
     )
 
@@ -125,9 +127,14 @@ def export_in_slices(
     share = 1.0 if frame is None and every is None else _SAMPLING_SHARE
     with _authored_rig(scene) as rig:
         archive = yield from _sample(rig, target.stem, share, visuals=visuals)
+    problems = list(rig.problems)
+    if has_callbacks(scene):
+        problems.append(
+            Problem(scene.name, "its callbacks are not stored, so the archive runs without them.", is_error=False)
+        )
     if share == 1:
         write_archive(archive, target)
-        return ExportResult((target,), tuple(rig.problems))
+        return ExportResult((target,), tuple(problems))
     compiling.choose_cache_folder()
     run, paths = Run(archive), list[Path]()
     if every is None:
@@ -138,7 +145,7 @@ def export_in_slices(
         yield share + (1 - share) * done
     if every is None:
         write_archive(run.to_archive(), target)
-    return ExportResult(tuple(paths or [target]), tuple(rig.problems))
+    return ExportResult(tuple(paths or [target]), tuple(problems))
 
 
 def export_archive(

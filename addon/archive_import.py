@@ -12,6 +12,7 @@ from typing import Any
 import bpy
 
 from ..solver import DrawbarError, ModelError, Problem
+from ..solver.measure.recorder import probe_problems
 from ..solver.problems import Checker
 from .archive.contents import Archive, refusal
 from .archive.files import read_archive
@@ -21,7 +22,7 @@ from .playback.player import player_of
 from .properties import is_baked, rig_objects, scene_settings
 from .properties.archive import origin_of
 from .rebuild import draft_rig
-from .rebuild.drafts import Items, Plan
+from .rebuild.drafts import Plan
 from .rebuild.objects import read_record, rig_members, write_objects
 from .rebuild.properties import MARK, Writer, mark_of
 from .sampling import handlers_paused
@@ -29,6 +30,7 @@ from .timeline import Timeline, time_stretch
 from .units import metres_per_unit
 from .versions import mark_version
 
+_RIG_LISTS = ("contact_materials", "disabled_pairs", "recording")
 _MAX_FRAME = 1_048_574
 
 
@@ -43,7 +45,7 @@ class ImportedArchive:
 
 def _read(path: Path, *, use_state: bool) -> tuple[Archive, list[Problem]]:
     archive = read_archive(path)
-    if errors := [problem for problem in archive.model.check() if problem.is_error]:
+    if errors := [problem for problem in archive.model.check() if problem.is_error] or probe_problems(archive.probes):
         raise ModelError(errors)
     return restarted(archive) if use_state and archive.state else (replace(archive, state=None), [])
 
@@ -96,8 +98,8 @@ def _writer(scene: bpy.types.Scene, archive: Archive, rig: str) -> Writer:
 
 
 def _write_scene(scene: bpy.types.Scene, plan: Plan, writer: Writer, home: Any, *, use_settings: bool) -> None:
-    """Contact materials and disabled pairs only concern the rig, so they are always written."""
-    lists = {name: value for name, value in plan.scene.settings.items() if isinstance(value, Items)}
+    """Contact materials, disabled pairs and probes only concern the rig, so they are always written."""
+    lists = {name: value for name, value in plan.scene.settings.items() if name in _RIG_LISTS}
     before = read_record(home.get("drawbar_scene"))
     if not use_settings:
         before = {"drawbar": {name: own for name, own in before.get("drawbar", {}).items() if name in lists}}

@@ -122,4 +122,5 @@ PRESET_KINDS = {
     "AERODYNAMICS": _fluid_preset("aerodynamics"),
     "MERGING": Preset("Merging", lambda _, scene: scene_settings(scene).merging, ("enabled", "use_debug_colors")),
     "SOLVER": Preset("Solver", lambda _, scene: scene_settings(scene).solver),
+    "SOIL": Preset("Soil", _of(has.is_terrain, has.soil_settings)),
 }

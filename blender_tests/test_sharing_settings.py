@@ -120,3 +120,12 @@ def test_a_visual_fills_its_shape_and_adds_no_mass(scene, kind):
     visual.data.calc_loop_triangles()
     volume = np.linalg.det(points[[triangle.vertices[:] for triangle in visual.data.loop_triangles]]).sum() / 6
     assert 1000 * volume == pytest.approx(before["Cone"], rel=0.02)
+
+
+def test_a_soil_of_ones_own_comes_back_as_a_preset():
+    clay, other = (api.add_terrain(size=(2, 2), resolution=(9, 9), soil=soil) for soil in ("DIRT", "SNOW"))
+    clay.drawbar.terrain.soil.cohesion = 40_000
+    api.save_preset("SOIL", "Clay", clay)
+    api.apply_preset("SOIL", "Clay", other)
+    soil = other.drawbar.terrain.soil
+    assert (soil.cohesion, soil.density) == (40_000, clay.drawbar.terrain.soil.density)

@@ -43,8 +43,9 @@ class DRAWBAR_PT_terrain(PropertiesPanel):
             draw_reading(column, "Cells", "{:.3g} × {:.3g} m".format(*terrain._spacing()))
 
 
-class DRAWBAR_PT_soil(PropertiesPanel):
+class DRAWBAR_PT_soil(WithPresets, PropertiesPanel):
     bl_label = "Soil"
+    preset_kind = "SOIL"
     bl_parent_id = "DRAWBAR_PT_terrain"
 
     def draw(self, context: bpy.types.Context) -> None:

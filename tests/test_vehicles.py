@@ -363,3 +363,18 @@ def test_bad_controls_change_nothing():
             call()
     simulation.step(240)
     assert vehicle.speed == approx(0, abs=1e-6)
+
+
+@CONTACTS
+def test_a_car_drives_forwards_whichever_way_its_tyres_axles_point(contact):
+    travels = []
+    for sense in (1, -1):
+        model = with_soft_tyres(car())
+        for wheel in model.wheels:
+            wheel.contact = contact
+        for tire in model.tires:
+            tire.axle = (0, sense, 0)
+        model.vehicles[0].throttle = 0.5
+        travels.append(running(model, 0.5).poses()[0, 0] - model.bodies[0].position[0])
+    assert travels[0] > 0.1
+    assert travels[1] == approx(travels[0], abs=1e-3)

@@ -62,5 +62,9 @@ def check_archive(archive: Archive, subject: str) -> list[Problem]:
             f"visuals[{index}] needs up to {MAX_MESH_TRIANGLES:,} finite vertices and rows of three indices into them, "
             "with at most a paint and a flag for each row.",
         )
-    check_controls(check, archive.controls, archive.model)
+    members = {id(part) for own in vars(archive.model).values() for part in (own if isinstance(own, list) else [own])}
+    check_controls(check, archive.controls, members)
+    for index, probe in enumerate(archive.probes):
+        parts = [part for part in (probe.subject, probe.other) if part is not None]
+        check.require(members.issuperset(map(id, parts)), f"probes[{index}] reads a part that is not in the model.")
     return check.problems

@@ -8,7 +8,7 @@ from typing import Any
 
 from numpy.typing import ArrayLike
 
-from ...solver import Body, DrawbarError, Model, Problem, Shape, WinchNode
+from ...solver import Body, DrawbarError, Model, Probe, Problem, Shape, WinchNode
 
 MAX_STEPS = 100_000_000
 
@@ -156,5 +156,6 @@ class Archive:
     timing: Timing = field(default_factory=Timing)
     model: Model
     controls: list[Control] = field(default_factory=list)
+    probes: list[Probe] = field(default_factory=list)
     visuals: list[Visual] = field(default_factory=list)
     state: State | None = None

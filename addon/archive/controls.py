@@ -17,7 +17,6 @@ from ...solver import (
     DrawbarError,
     ForceField,
     Joint,
-    Model,
     Shape,
     Simulation,
     WinchHandle,
@@ -103,8 +102,7 @@ def _fault(control: Control, members: set[int]) -> str | None:
     return _call_fault(control)
 
 
-def check_controls(check: Checker, controls: Sequence[Control], model: Model) -> None:
-    members = {id(part) for own in vars(model).values() for part in (own if isinstance(own, list) else [own])}
+def check_controls(check: Checker, controls: Sequence[Control], members: set[int]) -> None:
     for index, control in enumerate(controls):
         if fault := _fault(control, members):
             check.require(False, f"controls[{index}] {fault}")

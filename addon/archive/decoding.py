@@ -125,7 +125,7 @@ class Decoder:
 
     def _value_as(self, value: Any, hint: Any, path: str) -> Any:
         if value is None:
-            return None if hint is type(None) else _UNFIT
+            return None if hint in (type(None), Any) else _UNFIT
         if not isinstance(value, dict | list):
             return _scalar(value, hint)
         origin = get_origin(hint)

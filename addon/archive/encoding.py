@@ -54,7 +54,7 @@ class Encoder:
 
     def _encode_as(self, value: Any, hint: Any, path: str, owner: type | None) -> Any:
         if hint is type(None) or value is None:
-            return None if hint is type(value) else _UNFIT
+            return None if value is None and hint in (type(None), Any) else _UNFIT
         if hint in (float, int, bool):
             if not isinstance(value, int | float | np.number | np.bool_) or (hint is int and float(value) % 1):
                 return _UNFIT

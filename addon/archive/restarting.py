@@ -67,6 +67,11 @@ def _place(body: Body, pose: np.ndarray, velocity: np.ndarray) -> None:
     body.velocity, body.angular_velocity = as_tuple(velocity[:3]), as_tuple(velocity[3:])
 
 
+def _last_step(control: Control, done: int) -> int:
+    steps = np.asarray(control.steps, int)
+    return int(steps.max(initial=-1, where=steps <= done))
+
+
 def _remaining(control: Control, done: int) -> Control | None:
     """With the last call before, which still holds."""
     steps = np.asarray(control.steps, int)
@@ -238,6 +243,8 @@ def restarted(archive: Archive) -> tuple[Archive, list[Problem]]:
         return replace(archive, state=None), []
     fresh = copy.deepcopy(replace(archive, state=None))
     model, timing = fresh.model, fresh.timing
+    # Of two calls that set the same thing, the later must still come last.
+    fresh.controls.sort(key=lambda control: _last_step(control, state.steps))
     fresh.controls = [rest for control in fresh.controls if (rest := _remaining(control, state.steps))]
     broken = {joint for joint, own in zip(model.joints, state.joints, strict=True) if own.is_broken}
     fresh.controls = [

@@ -12,7 +12,7 @@ from typing import Any
 from ..xacro_arguments import parse_arguments
 from . import console
 
-HELP = "import a URDF, xacro or STL file into a new .blend file"
+HELP = "import a URDF, xacro or STL file, or an archive, into a new .blend file"
 NEEDS_BLENDER = True
 # For each kind of file: its options, by their names in the API and on the command line.
 _OPTIONS = {
@@ -26,6 +26,7 @@ _OPTIONS = {
         "up_axis": "--up-axis",
     },
     "STL": {"unit": "--unit", "smoothing_angle": "--smoothing-angle", "motion": "--body"},
+    "archive": {"use_state": "--no-state"},
 }
 
 
@@ -61,6 +62,7 @@ def add_arguments(parser: ArgumentParser) -> None:
     add("unit", "for solids that name none: M (default), DM, CM, MM, UM, IN or FT", type=str.upper)
     add("smoothing_angle", "edges are sharp above this (default: 26)", type=_degrees, metavar="DEGREES")
     add("motion", "make each solid a body", type=str.upper, choices=("DYNAMIC", "KINEMATIC", "STATIC"))
+    add("use_state", "build the rig at its start, even if it holds a state", action="store_false")
 
 
 def _options_for(kind: str, options: Namespace) -> dict[str, Any]:
@@ -89,11 +91,21 @@ def _import_stl(options: Namespace) -> dict[str, Any]:
     return {"solids": [obj.name for obj in objects], "triangle_count": sum(len(obj.data.polygons) for obj in objects)}
 
 
+def _import_archive(options: Namespace) -> dict[str, Any]:
+    from ..archive_import import import_archive
+
+    rig = import_archive(options.file, **_options_for("archive", options))
+    console.print_problems(rig.problems, sys.stderr)
+    return {"objects": [obj.name for obj in rig.collection.objects], "problems": [*map(asdict, rig.problems)]}
+
+
 def run(options: Namespace) -> int:
     from . import blend_files
 
     blend_files.start_empty()
-    result = _import_stl(options) if options.file.suffix.lower() == ".stl" else _import_robot(options)
+    suffix = options.file.suffix.lower()
+    is_archive = suffix in (".drawbar", ".json", ".zip") or options.file.is_dir()
+    result = (_import_archive if is_archive else _import_stl if suffix == ".stl" else _import_robot)(options)
     console.check_output(options.output)
     blend_files.save_blend(options.output)
     return console.report(options, result)

@@ -3,18 +3,29 @@
 from __future__ import annotations
 
 from ..archive.contents import Archive
-from .bodies import draft_bodies
+from .bodies import draft_bodies, draft_mouse_springs
 from .drafts import Plan
 from .emitters import draft_emitters
 from .fluids import draft_fluids
 from .joints import draft_joints
 from .lines import draft_lines
+from .probes import draft_probes
 from .surroundings import draft_surroundings
 from .terrains import draft_terrains
 from .vehicles import draft_vehicles
 
 # In this order: later ones refer to what earlier ones added.
-_FEATURES = (draft_bodies, draft_joints, draft_lines, draft_vehicles, draft_terrains, draft_emitters, draft_fluids)
+_FEATURES = (
+    draft_bodies,
+    draft_joints,
+    draft_lines,
+    draft_vehicles,
+    draft_terrains,
+    draft_emitters,
+    draft_fluids,
+    draft_mouse_springs,
+    draft_probes,
+)
 
 
 def draft_rig(archive: Archive, metres_per_unit: float) -> Plan:
@@ -23,9 +34,6 @@ def draft_rig(archive: Archive, metres_per_unit: float) -> Plan:
     for feature in _FEATURES:
         feature(plan)
     draft_surroundings(plan, metres_per_unit)
-    for spring in plan.model.mouse_springs:
-        plan.take(spring)
-        plan.warn(spring, "a rig has mouse springs only while it is dragged in live mode, so it is left out.")
     for control in plan.left_over:
         plan.warn(control.target, f"a rig has no keys for its control {control.call}, so that is left out.")
     return plan

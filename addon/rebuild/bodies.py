@@ -142,3 +142,19 @@ def draft_bodies(plan: Plan) -> None:
     for body in model.bodies:
         if body.carrier:
             plan.objects[body].parent = plan.objects[body.carrier]
+
+
+def draft_mouse_springs(plan: Plan) -> None:
+    for spring in plan.model.mouse_springs:
+        settings, controls = plan.objects[spring.body].settings["body"], plan.take(spring)
+        if "mouse_spring" in settings:
+            plan.warn(spring, f"{spring.body.name} has another mouse spring, and a rig has room for one.")
+            continue
+        values = fields_of(spring, "enabled", "anchor", "target", "stiffness", "damping")
+        # What a spring says while it is off does not count, so no curve starts from that.
+        changed = steered(controls, values if spring.enabled else {"enabled": False})
+        if anchors := samples(controls, "anchor"):
+            changed["anchor"] = held(*anchors)
+        if any(spring.velocity):
+            plan.warn(spring, "in a rig its target moves only by keys.")
+        settings["mouse_spring"] = {name: changed.get(name, value) for name, value in values.items()}

@@ -35,11 +35,14 @@ class _Circles:
             centre, axle, radius = part._circle()
             along = local_direction(body, axle)
             lane = int(np.abs(along).argmax())
-            if abs(along[lane]) > _PARALLEL:
+            shaped = next(
+                (tire.body for tire in self._plan.model.tires if tire.rim is body and has_unseen_rim(tire)), body
+            )
+            automatic = RoundPart(body=shaped)
+            name, found = "AUTO", automatic._circle()[1]
+            is_found = automatic._largest_disc().axis.any() and found @ axle > _PARALLEL
+            if abs(along[lane]) > _PARALLEL and not is_found:
                 name, found = "XYZ"[lane], axle * np.sign(along[lane])
-            else:
-                shaped = next((tire.body for tire in self._plan.model.tires if tire.rim is body), body)
-                name, found = "AUTO", RoundPart(body=body if body.shapes else shaped)._circle()[1]
             if abs(found @ axle) < _PARALLEL:
                 self._plan.warn(body, "its axle is none of its own axes, so the rig takes that of its shapes.")
             own = local_pose(body, centre, body.orientation)[:3]

@@ -65,7 +65,9 @@ def assign_roles(vehicle: Vehicle, model: Model) -> Roles:
         return Roles([], none, none, none, none, none, 0.0, 0.0)
     tires = {tire.rim: tire for tire in model.tires}
     circles = [(tires.get(wheel.body) or wheel)._circle() for wheel in wheels]
-    centres, axles, radii = map(np.array, zip(*circles, strict=True))
+    centres, _, radii = map(np.array, zip(*circles, strict=True))
+    # A tyre's axle may point either way, and it is the wheel joint's that says which spin is positive.
+    axles = np.array([wheel._circle()[1] for wheel in wheels])
     is_tracked = np.array([wheel.body in on_tracks for wheel in wheels])
     radii = np.array([on_tracks.get(wheel.body) or radius for wheel, radius in zip(wheels, radii, strict=True)])
     places, tolerance = centres @ axes.T, 0.5 * radii.min()
