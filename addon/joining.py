@@ -28,8 +28,10 @@ def matrices_at_start(objects: Iterable[bpy.types.Object | None]) -> dict[bpy.ty
 
 
 def link_beside(obj: bpy.types.Object, neighbour: bpy.types.Object) -> None:
-    homes = (home for home in neighbour.users_collection if home.is_editable and not home.override_library)
-    next(homes, bpy.context.scene.collection).objects.link(obj)
+    """Not in a collection that is outside the scene, as that of Blender's own rigid bodies is."""
+    root = bpy.context.scene.collection
+    homes = (home for home in neighbour.users_collection if home == root or home in root.children_recursive)
+    next((home for home in homes if home.is_editable and not home.override_library), root).objects.link(obj)
 
 
 def _add_empty(name: str, matrix: Matrix, body: bpy.types.Object, base: bpy.types.Object | None) -> bpy.types.Object:

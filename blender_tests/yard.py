@@ -66,6 +66,10 @@ def _nature():
     key(blade, "location", {1: (-0.93, -8.03, 1.81), LAST: (-0.4, -8.03, 1.81)})
     api.add_water(cube("Tank", (4, -4, 1), scale=(2, 2, 2)), "SHAPES")
     api.add_body(cube("Buoy", (4, -4, 1), scale=(0.4, 0.4, 0.4)), mass=30)
+    _bricks()
+
+
+def _bricks():
     brick = cube("Brick", (-9, 0, 1), scale=(0.2, 0.1, 0.06))
     api.add_emitter(cube("Chute", (-4, -4, 3)), brick, rate=10)
     api.add_sink(cube("Drain", (-4, -4, 0.5)))
@@ -85,13 +89,17 @@ def yard(*parts):
     return collection
 
 
-def picture(frame, *, near=0, reach=20):
-    """Every point that is drawn within reach of an X, relative to that. Not bricks and clods, which fall by chance."""
+def picture(frame, *, near=0, reach=20, is_rendered=False):
+    """Every point that is drawn within reach of an X, relative to that.
+
+    Bricks and clods fall by chance, so they count only if `is_rendered`. What is hidden in renders then does not.
+    """
     matrix_at(bpy.context.scene.objects[0], frame)
     points = []
     for each in bpy.context.evaluated_depsgraph_get().object_instances:
         is_loose = "Brick" in each.object.name or (each.is_instance and "Terrain" in each.parent.name)
-        if each.object.type == "MESH" and not is_loose:
+        is_unseen = (each.parent if each.is_instance else each.object).hide_render or each.object.scale.length < 1e-3
+        if each.object.type == "MESH" and each.object.data.polygons and not (is_unseen if is_rendered else is_loose):
             flat, matrix = np.empty(3 * len(each.object.data.vertices), np.float32), np.array(each.matrix_world)
             each.object.data.vertices.foreach_get("co", flat)
             points.append(flat.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3] - (near, 0, 0))
@@ -99,8 +107,8 @@ def picture(frame, *, near=0, reach=20):
     return points[np.abs(points[:, 0]) < reach]
 
 
-def distance(first, second):
-    """The furthest that a point of either is from all of the other."""
+def distance(first, second, *, both_ways=True):
+    """The furthest that a point of either is from all of the other, or only a point of the first."""
     from scipy.spatial import KDTree
 
-    return max(KDTree(one).query(other)[0].max() for one, other in ((first, second), (second, first)))
+    return max(KDTree(one).query(other)[0].max() for one, other in ((second, first), (first, second))[: 1 + both_ways])

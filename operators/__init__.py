@@ -4,11 +4,13 @@ from . import (
     archive,
     bake,
     body,
+    bone,
     collision_mesh,
     conversion,
     dragging,
     emitter,
     example,
+    export,
     fluid,
     groups,
     joint,
@@ -55,6 +57,8 @@ CLASSES = tuple(
         archive,
         live,
         conversion,
+        bone,
+        export,
         recording,
     )
     for cls in module.CLASSES

@@ -3,6 +3,7 @@
 from . import (
     archive,
     body,
+    bone,
     conversion,
     emitter,
     fluid,
@@ -57,11 +58,12 @@ CLASSES = (
     *simulation.DETAIL_CLASSES,
     *archive.CLASSES,
     *conversion.CLASSES,
+    *bone.CLASSES,
     *overlay.CLASSES,
     *gizmos.CLASSES,
     *presets.CLASSES,
     *menus.CLASSES,
 )
-_EXTENDING = (robot, archive, live, conversion, recording)
+_EXTENDING = (bone, robot, archive, live, conversion, recording)
 MENU_ENTRIES = (*menus.ENTRIES, *(entry for module in _EXTENDING for entry in module.MENU_ENTRIES))
 OVERLAYS = (*overlay.OVERLAYS, *(each for module in _EXTENDING for each in module.OVERLAYS))

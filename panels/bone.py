@@ -32,3 +32,4 @@ def _draw_pose(menu: Any, _: bpy.types.Context) -> None:
 
 CLASSES = (DRAWBAR_PT_bone,)
 MENU_ENTRIES: tuple[tuple[Any, Any], ...] = ((bpy.types.VIEW3D_MT_pose, _draw_pose),)
+OVERLAYS: tuple[tuple[Any, str], ...] = ()

@@ -92,7 +92,7 @@ class DRAWBAR_PT_cable_material(ClosedPanel):
             column = layout.column()
             draw_fields(column, getattr(cable, name), "shown_youngs_modulus", "damping_time")
             draw_optional(column, getattr(cable, name), "use_yield", "shown_yield_stress")
-        layout.prop(cable, "poisson_ratio")
+        layout.prop(cable, "poissons_ratio")
 
 
 class _LinePanel(PropertiesPanel):

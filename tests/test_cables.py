@@ -44,7 +44,7 @@ def test_stretch_bend_and_twist_each_have_their_own_modulus():
     moduli = {"stretch": 2e8, "bend": 3e9, "twist": 5e8}
     fields = {name: Elasticity(youngs_modulus=value) for name, value in moduli.items()}
     tip = Body(mass=0.1, position=(1, 0, 0))
-    simulation, cable, handle = held_out(tip, poisson_ratio=0.25, linear_damping=20, **fields)
+    simulation, cable, handle = held_out(tip, poissons_ratio=0.25, linear_damping=20, **fields)
     handle.force = (500, 0, 0)
     simulation.step(240)
     assert handle.position[0] - 1 == approx(500 / (2e8 * AREA), rel=2e-3)

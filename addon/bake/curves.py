@@ -142,3 +142,9 @@ def keep_user_edits(
             original = _ensure_curve(original_bag(), curve)
             for key in keys:
                 original.keyframe_points.insert(key.co.x, key.co.y)
+
+
+def finest_key_spacing(action: bpy.types.Action) -> float:
+    """Between the keys that a bake wrote. Infinite, if it wrote none."""
+    frames = (values for name, values in action.get(_BAKED_KEYS, {}).items() if name.endswith("frames"))
+    return float(min((np.diff(values).min(initial=np.inf) for values in frames), default=np.inf))

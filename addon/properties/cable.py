@@ -39,7 +39,7 @@ class DrawbarCable(line_fields(0.05, 5, 1000, 0.5), bpy.types.PropertyGroup):  #
     stretch: pointer("Stretch", "How it resists stretching", type=DrawbarElasticity)
     bend: pointer("Bend", "How it resists bending", type=DrawbarElasticity)
     twist: pointer("Twist", "How it resists twisting", type=DrawbarElasticity)
-    poisson_ratio: number(
+    poissons_ratio: number(
         "Poisson's Ratio", "Gives the shear modulus, for twisting, from Young's", default=1 / 3, min=-0.99, max=0.5
     )
     angular_damping: number("Angular (per s)", "How fast its spin decays", min=0, soft_max=10)

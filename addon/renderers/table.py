@@ -90,3 +90,19 @@ def write_table(obj: bpy.types.Object, table: Table, scene: bpy.types.Scene) -> 
         attribute = mesh.attributes.get(name) or mesh.attributes.new(name, kind, "POINT")
         attribute.data.foreach_set("vector" if kind == "FLOAT_VECTOR" else "value", padded.ravel())
     mesh.update()
+
+
+def read_rows(obj: bpy.types.Object, frames: np.ndarray) -> tuple[list[Row], float]:
+    """The rows that are nearest to these animation frames, and the radius. No rows, if it holds no table."""
+    mesh: Any = obj.data
+    if holds_own_geometry(obj) or not (mesh.vertices and all(name in mesh.attributes for name in _KINDS)):
+        return [], 0.0
+    columns = {}
+    for name, kind in _KINDS.items():
+        is_vector = kind == "FLOAT_VECTOR"
+        values = np.empty((len(mesh.vertices), *[3] * is_vector), np.int32 if kind == "INT" else np.float32)
+        mesh.attributes[name].data.foreach_get("vector" if is_vector else "value", values.ravel())
+        columns[name] = values
+    (first, spacing, count, _, radius), starts = columns.pop(HEADER)[:5].tolist(), columns.pop(ROW_STARTS)
+    indices = np.clip(np.round((frames - first) / spacing), 0, count - 1).astype(int)
+    return [{name: each[starts[row] : starts[row + 1]] for name, each in columns.items()} for row in indices], radius

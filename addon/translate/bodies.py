@@ -101,7 +101,7 @@ def _is_simulated(obj: bpy.types.Object) -> bool:
 def _check_simulated(rig: Rig, obj: bpy.types.Object) -> None:
     if not obj.is_editable:
         rig.fail(obj, "it is linked from another file, so it cannot be moved. Make a library override.")
-    if obj.rigid_body:
+    if obj.rigid_body and rig.scene.rigidbody_world and rig.scene.rigidbody_world.enabled:
         rig.fail(obj, "it is also one of Blender's own rigid bodies. Remove that in the Physics tab.")
 
 

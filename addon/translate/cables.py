@@ -18,7 +18,7 @@ from .rig import Line, Rig
 from .routes import node_fields, node_frames
 from .start import Start
 
-_COPIED = ("poisson_ratio", "is_closed", "initial_twist", "angular_damping")
+_COPIED = ("poissons_ratio", "is_closed", "initial_twist", "angular_damping")
 
 
 def _elasticity(settings: DrawbarElasticity) -> Elasticity:

@@ -35,7 +35,7 @@ def _curved_beam(step: float) -> np.ndarray:
     """At a radius of 2.5 m for the source's 100, with the same PR²/EI."""
     corners = [(2.5 * math.sin(angle), 2.5 * (1 - math.cos(angle)), 0) for angle in (0, math.pi / 8, math.pi / 4)]
     force = 600 * 100**2 / 8.333e5 * _BEND_STIFFNESS / 2.5**2
-    return 40 * _tip_travel(corners, (0, 0, force), step, rest_shape=RestShape.AS_ROUTED, poisson_ratio=0)
+    return 40 * _tip_travel(corners, (0, 0, force), step, rest_shape=RestShape.AS_ROUTED, poissons_ratio=0)
 
 
 def ring_warp(twist: float, step: float) -> float:

@@ -55,7 +55,7 @@ def make_segments(cable: Cable) -> list[Body]:
 
 def section(cable: Cable) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
     """For shear twice, stretch, bend twice and twist: the rigidity, the damping time and the load that yields."""
-    radius, shear_share = cable.radius, 1 / (2 * (1 + cable.poisson_ratio))
+    radius, shear_share = cable.radius, 1 / (2 * (1 + cable.poissons_ratio))
     area, moment = math.pi * radius**2, math.pi * radius**4 / 4
     kinds = (*[cable.stretch] * 3, cable.bend, cable.bend, cable.twist)
     shapes = np.array([area * shear_share, area * shear_share, area, moment, moment, 2 * moment * shear_share])

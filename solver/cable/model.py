@@ -68,7 +68,7 @@ class Cable:
     stretch: Elasticity = Elasticity()
     bend: Elasticity = Elasticity()
     twist: Elasticity = Elasticity()
-    poisson_ratio: float = 1 / 3
+    poissons_ratio: float = 1 / 3
     rest_shape: RestShape = RestShape.STRAIGHT
     is_closed: bool = False
     initial_twist: float = 0.0
@@ -88,7 +88,7 @@ class Cable:
                 check.number(f"{name} Young's modulus", own.youngs_modulus, 1e-3, MAX_FORCE, "Pa")
                 check.number(f"{name} damping time", own.damping_time, 0.0, 1e3, "s")
                 check.number(f"{name} yield stress", own.yield_stress, 1e-3, math.inf, "Pa")
-        check.number("Poisson's ratio", self.poisson_ratio, -0.99, 0.5)
+        check.number("Poisson's ratio", self.poissons_ratio, -0.99, 0.5)
         check.number("resolution", self.resolution, 1e-6, 1e6, "/m")
         check.number("initial twist", self.initial_twist, -1e6, 1e6, "rad")
         check.number("linear damping", self.linear_damping, 0.0, 1e9, "/s")

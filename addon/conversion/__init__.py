@@ -1,0 +1,1 @@
+"""Converts scenes from Blender's own rigid body physics, which is Bullet."""
