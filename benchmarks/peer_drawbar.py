@@ -20,6 +20,10 @@ def _shape(body: dict[str, Any], material: solver.Material) -> solver.Shape:
     common: dict[str, Any] = {"material": material, "groups": (_filter_name(body),)}
     if body["shape"] == "box":
         return solver.Box(size=(x, y, z), **common)
+    if body["shape"] == "hull":
+        return solver.ConvexHull(points=body["vertices"], **common)
+    if body["shape"] == "mesh":
+        return solver.TriangleMesh(vertices=body["vertices"], triangles=body["triangles"], **common)
     if body["shape"] == "sphere":
         return solver.Sphere(radius=x / 2, **common)
     return {"capsule": solver.Capsule, "cylinder": solver.Cylinder}[body["shape"]](radius=x / 2, height=z, **common)
