@@ -75,8 +75,9 @@ class Drawbar:
     name = "Drawbar"
     frame_time = 1 / 60
 
-    def __init__(self, scene: dict[str, Any]) -> None:
+    def __init__(self, scene: dict[str, Any], threads: int = 1) -> None:
         model = build_model(scene)
+        model.settings.threads = threads
         self.steps = round(self.frame_time / model.step)
         self.simulation = solver.Simulation(model)
 

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 
 from .problems import Checker
 
+MAX_THREADS = 256
+
 
 @dataclass(kw_only=True)
 class SolverSettings:
@@ -16,6 +18,8 @@ class SolverSettings:
     revises its active rows and friction `max_direct_iterations` times, and corrects for the joints'
     curvature `max_position_iterations` times, to `position_tolerance` of the largest body's radius,
     and more tightly at a step finer than the default.
+
+    Large scenes run on up to `threads` threads, or one for each core if it is zero. The result is the same.
 
     The rest is what joints have unless they say otherwise: compliance in m/N and rad/(N·m), its
     damping over its stiffness in seconds, and the speed that a motor loses per force or torque.
@@ -29,6 +33,7 @@ class SolverSettings:
     max_direct_iterations: int = 24
     max_position_iterations: int = 8
     position_tolerance: float = 5e-6
+    threads: int = 0
 
     linear_compliance: float = 0.0
     angular_compliance: float = 0.0
@@ -40,6 +45,7 @@ class SolverSettings:
     def _check(self, check: Checker) -> None:
         for name in ("max_substeps", "min_sweeps", "max_sweeps", "max_direct_iterations", "max_position_iterations"):
             check.whole_number(name.replace("_", " "), getattr(self, name), 1, 10_000)
+        check.whole_number("threads", self.threads, 0, MAX_THREADS)
         for name in ("sweep_tolerance", "position_tolerance"):
             check.number(name.replace("_", " "), getattr(self, name), 0.0, 1.0)
         for kind in ("linear", "angular"):

@@ -8,7 +8,7 @@ from ..jit import Array, helper, kernel
 from ..math.vectors import dot, length
 from .manifold import hand_over
 from .patches import gather, thin_patches
-from .records import Contact, ContactPoint, ContactRule
+from .records import Contact, ContactPoint, Link, Pairs
 from .scratch import Scratch
 
 
@@ -29,26 +29,21 @@ def _keep_chosen(contact: Contact, points: Array[ContactPoint], scratch: Scratch
 
 
 @helper
-def _remove_dropped(contact: Contact, points: Array[ContactPoint]) -> None:
-    kept = 0
+def _remove_dropped(contact: Contact, link: Link, points: Array[ContactPoint]) -> None:
+    kept, link.normal_force = 0, 0.0
     for index in range(contact.first_point, contact.first_point + contact.point_count):
         if points[index].gap < math.inf:
             points[contact.first_point + kept] = points[index]
-            kept += 1
+            kept, link.normal_force = kept + 1, link.normal_force + points[index].normal_force
+    link.point_count = kept
     # The dropped ones may be needed in the next substep.
     contact.point_count, contact.is_detected = kept, contact.is_detected and kept == contact.point_count
 
 
 @kernel
-def reduce_by_body(
-    contacts: Array[Contact],
-    touching: Array[int],
-    count: int,
-    points: Array[ContactPoint],
-    rules: Array[ContactRule],
-    scratch: Scratch,
-) -> int:
+def reduce_by_body(pairs: Pairs, touching: Array[int], count: int, scratch: Scratch) -> int:
     """`touching` must be sorted by bodies and rule. Returns how many contacts are left in it."""
+    contacts, points, rules = pairs.contacts, pairs.points, pairs.rules
     first = left = 0
     while first < count:
         lead, end, gathered = contacts[touching[first]], first, 0
@@ -70,7 +65,7 @@ def reduce_by_body(
             for place in range(first, end):
                 _keep_chosen(contacts[touching[place]], points, scratch, chosen)
             for place in range(first, end):
-                _remove_dropped(contacts[touching[place]], points)
+                _remove_dropped(contacts[touching[place]], pairs.links[touching[place]], points)
         for place in range(first, end):
             if contacts[touching[place]].point_count:
                 touching[left] = touching[place]

@@ -1,126 +1,204 @@
-"""Finds the pairs of colliders that may touch. Padded boxes keep the list valid for several steps."""
+"""Finds the pairs of colliders whose padded boxes overlap.
+
+A box that its collider leaves is grown, and its new pairs are those that its old extent missed. When
+boxes have grown too often, or pairs have become too many, all are found anew.
+"""
 
 from __future__ import annotations
 
 import math
+from typing import NamedTuple
 
-from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
-from ..jit import Array, helper, kernel
-from ..math.rotations import compose, rotate
-from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
-from .pairing import AUTOMATIC_OFFSET, Pairing, begin_contact, may_collide, room_for
-from .records import PLANE, Bounds, Collider, Contact, ContactPoint, TreeNode, next_collider
-from .support import extent
+from ..dynamics.state import Clock, Rigid
+from ..jit import Array, Record, Small, helper, kernel
+from ..jit.crews import Crew, next_task
+from ..math.vectors import Vec3, highest, is_below, lowest
+from .padding import padded_box
+from .pairing import Pairing, begin_contact, may_collide, room_for
+from .records import Collider, Contact, ContactPoint, Pairs, TreeNode, next_collider
 from .tree import next_overlap
 
-_PADDING_SECONDS = 1 / 50
-_PADDING_SHARE = 0.15
+NODES_PER_TASK, FINDS_PER_TASK = 128, 1024
+PAIRS_PER_TASK = 256
+_MAX_GROWTHS = 6
+_MAX_LEAVING_SHARE = 0.3
+
+
+class Find(Record):
+    collider_a: Small
+    collider_b: Small
+    # The contact that the pair has had, or −1.
+    old: Small
+    room: Small
+    first_point: Small
+    next_of_b: Small
+
+
+class Search(NamedTuple):
+    colliders: Array[Collider]
+    nodes: Array[TreeNode]
+    # FINDS_PER_TASK for each task, and how many it found. One that filled them is done again when they are listed.
+    drafts: Array[Find]
+    counts: Array[int]
+    finds: Array[Find]
 
 
 @helper
-def sag(clock: Clock) -> float:
-    """The gap that bodies at rest could close in one substep, once other contacts push on them."""
-    return 2.0 * REFERENCE_GRAVITY * clock.substep * clock.substep
+def _note(bodies: Array[Rigid], colliders: Array[Collider], pairing: Pairing, one: int, other: int, find: Find) -> bool:
+    index_a, index_b = (one, other) if colliders[one].rank > colliders[other].rank else (other, one)
+    if not may_collide(colliders[index_a], colliders[index_b], bodies, pairing):
+        return False
+    find.collider_a, find.collider_b, find.old = index_a, index_b, -1
+    find.room = room_for(colliders[index_a], colliders[index_b], pairing)
+    return True
 
 
 @helper
-def _resting_padding(collider: Collider, body: Rigid, clock: Clock) -> float:
-    offsets = max(collider.rest_offset, 0.0) + max(collider.contact_offset, 0.0)
-    return offsets + (
-        0.0
-        if body.is_static
-        else 2.0 * AUTOMATIC_OFFSET * min(collider.thickness, collider.reach + collider.rounding) + sag(clock)
-    )
+def _enlist(colliders: Array[Collider], find: Find, contact: int, first_point: int) -> int:
+    b = colliders[find.collider_b]
+    find.first_point, find.next_of_b, b.first_contact = first_point, b.first_contact, contact
+    return first_point + find.room
 
 
 @helper
-def _swept_box(collider: Collider, travel: Vec3, padding: float) -> tuple[Vec3, Vec3]:
-    half = extent(collider, collider.orientation) + ONES * padding
-    return collider.position - half + lowest(travel, ZERO), collider.position + half + highest(travel, ZERO)
-
-
-@kernel
-def place_colliders(bodies: Array[Rigid], colliders: Array[Collider], clock: Clock, bounds: Array[Bounds]) -> int:
-    """If any collider is leaving its padded box, pad them all anew, list them in `bounds` and count them. Else −1."""
-    has_left, count = clock.are_pairs_stale, 0
-    index = next_collider(colliders, -1)
-    while index < len(colliders):
-        collider = colliders[index]
-        body = bodies[collider.body]
-        collider.position = body.position + rotate(body.orientation, collider.local_position)
-        collider.orientation = compose(body.orientation, collider.local_orientation)
-        turn = min(2.0, length(body.spin) * clock.substep)
-        collider.swing = turn * (collider.reach + length(collider.local_position))
-        if collider.kind != PLANE and not has_left:
-            padding = collider.swing + _resting_padding(collider, body, clock)
-            lower, upper = _swept_box(collider, body.velocity * clock.substep, padding)
-            has_left = not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper))
-        has_left |= collider.padded_lower.x == math.inf
-        index = next_collider(colliders, index)
-    if not has_left:
-        return -1
-    clock.are_pairs_stale = False
-    substeps_ahead = max(2.0, _PADDING_SECONDS / clock.substep)
-    index = next_collider(colliders, -1)
-    while index < len(colliders):
-        collider = colliders[index]
-        body = bodies[collider.body]
-        travel = body.velocity * (clock.substep * substeps_ahead)
-        padding = max(collider.swing, min(collider.swing * substeps_ahead, collider.reach)) + 0.1 * length(travel)
-        padding += _resting_padding(collider, body, clock)
-        if not body.is_static:
-            padding += _PADDING_SHARE * min(collider.thickness, collider.reach + collider.rounding)
-        lower, upper = _swept_box(collider, travel, padding if collider.kind != PLANE else 1e30)
-        collider.padded_lower, collider.padded_upper = lower, upper
-        bounds[count].lower, bounds[count].upper, bounds[count].item = lower, upper, index
-        count += 1
-        index = next_collider(colliders, index)
+def _search(
+    bodies: Array[Rigid],
+    search: Search,
+    pairing: Pairing,
+    contacts: Array[Contact],
+    task: int,
+    finds: Array[Find],
+    first: int,
+    last: int,
+) -> int:
+    """Each leaf meets those that are stored after it. Finds beyond the last place are only counted."""
+    nodes, count = search.nodes, 0
+    for own in range(task * NODES_PER_TASK, min((task + 1) * NODES_PER_TASK, 2 * nodes[0].item_count - 1)):
+        node = nodes[own]
+        if node.item_count > 1:
+            continue
+        search.colliders[node.item].leaf = own
+        leaf = next_overlap(nodes, 0, own + 1, node.lower, node.upper)
+        while leaf >= 0:
+            find = finds[min(first + count, last)]
+            if _note(bodies, search.colliders, pairing, node.item, nodes[leaf].item, find):
+                old = search.colliders[find.collider_b].first_contact
+                while old >= 0 and contacts[old].collider_a != find.collider_a:
+                    old = contacts[old].next_of_b
+                find.old, count = old, count + 1
+            leaf = next_overlap(nodes, 0, leaf + 1, node.lower, node.upper)
     return count
 
 
 @kernel
-def find_pairs(
+def find_pairs(bodies: Array[Rigid], search: Search, pairing: Pairing, contacts: Array[Contact], crew: Crew) -> None:
+    task = next_task(crew, -1)
+    while task * NODES_PER_TASK < 2 * search.nodes[0].item_count - 1:
+        first = task * FINDS_PER_TASK
+        last = first + FINDS_PER_TASK - 1
+        search.counts[task] = _search(bodies, search, pairing, contacts, task, search.drafts, first, last)
+        task = next_task(crew, task)
+
+
+@kernel
+def list_pairs(
+    bodies: Array[Rigid], search: Search, pairing: Pairing, contacts: Array[Contact], task_count: int, clock: Clock
+) -> tuple[int, int]:
+    """Put the drafts in a row, and make them the colliders' contacts. Returns the counts of pairs and points."""
+    count = point_count = 0
+    for task in range(task_count):
+        found = search.counts[task]
+        if found >= FINDS_PER_TASK:
+            _search(bodies, search, pairing, contacts, task, search.finds, count, count + found)
+        for place in range(found if found < FINDS_PER_TASK else 0):
+            search.finds[count + place] = search.drafts[task * FINDS_PER_TASK + place]
+        count += found
+    index = next_collider(search.colliders, -1)
+    while index < len(search.colliders):
+        search.colliders[index].first_contact = -1
+        index = next_collider(search.colliders, index)
+    for index in range(count):
+        point_count = _enlist(search.colliders, search.finds[index], index, point_count)
+    clock.pair_budget = count + count // 4 + 32
+    return count, point_count
+
+
+@helper
+def _widen_path(nodes: Array[TreeNode], leaf: int, lower: Vec3, upper: Vec3) -> None:
+    index = 0
+    while True:
+        node = nodes[index]
+        node.lower, node.upper = lowest(node.lower, lower), highest(node.upper, upper)
+        if index == leaf:
+            return
+        right = index + 2 * nodes[index + 1].item_count
+        index = right if leaf >= right else index + 1
+
+
+@kernel
+def grow_boxes(
     bodies: Array[Rigid],
-    colliders: Array[Collider],
-    nodes: Array[TreeNode],
+    search: Search,
+    pairing: Pairing,
+    is_leaving: Array[bool],
+    clock: Clock,
+    pair_count: int,
+    point_count: int,
+) -> tuple[int, int]:
+    """Returns how many pairs it has added to `finds`, and the new count of points; or −1 to have all found anew."""
+    colliders, nodes, count, leaving = search.colliders, search.nodes, 0, 0
+    for index in range(len(colliders)):
+        leaving += int(is_leaving[index])
+    if leaving > _MAX_LEAVING_SHARE * nodes[0].item_count:
+        return -1, 0
+    for index in range(len(colliders)):
+        if not is_leaving[index]:
+            continue
+        own = colliders[index]
+        if own.growths == _MAX_GROWTHS:
+            return -1, 0
+        lower, upper = padded_box(own, bodies[own.body], clock)
+        lower, upper = lowest(lower, own.padded_lower), highest(upper, own.padded_upper)
+        leaf = next_overlap(nodes, 0, 0, lower, upper)
+        while leaf >= 0:
+            node = nodes[leaf]
+            if not is_below(highest(node.lower, own.padded_lower), lowest(node.upper, own.padded_upper)):
+                count += int(_note(bodies, colliders, pairing, index, node.item, search.finds[count]))
+                if pair_count + count > clock.pair_budget:
+                    return -1, 0
+            leaf = next_overlap(nodes, 0, leaf + 1, lower, upper)
+        own.padded_lower, own.padded_upper, own.growths, is_leaving[index] = lower, upper, own.growths + 1, False
+        _widen_path(nodes, own.leaf, lower, upper)
+    for index in range(count):
+        point_count = _enlist(colliders, search.finds[index], pair_count + index, point_count)
+    return count, point_count
+
+
+@kernel
+def begin_pairs(
+    finds: Array[Find],
+    count: int,
     pairing: Pairing,
     old_contacts: Array[Contact],
     old_points: Array[ContactPoint],
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-) -> tuple[int, int]:
-    """List the pairs, carrying known ones over. Returns the room needed; with less, nothing else changes."""
-    count = point_count = 0
-    index_b = next_collider(colliders, -1)
-    while index_b < len(colliders):
-        b = colliders[index_b]
-        leaf = next_overlap(nodes, 0, 0, b.padded_lower, b.padded_upper) if b.kind != PLANE else -1
-        while leaf >= 0:
-            index_a = nodes[leaf].item
-            a = colliders[index_a]
-            leaf = next_overlap(nodes, 0, leaf + 1, b.padded_lower, b.padded_upper)
-            if not may_collide(a, b, bodies, pairing):
-                continue
-            room = room_for(a, b, pairing)
-            if count < len(contacts) and point_count + room <= len(points):
-                contact = contacts[count]
-                begin_contact(contact, a, b, pairing)
-                for old in range(b.first_contact, b.first_contact + b.contact_count):
-                    if old_contacts[old].collider_a == index_a:
-                        contacts[count] = old_contacts[old]
-                        for point in range(contact.point_count):
-                            points[point_count + point] = old_points[contact.first_point + point]
-                contact.collider_a, contact.collider_b, contact.first_point = index_a, index_b, point_count
-            count += 1
-            point_count += room
-        index_b = next_collider(colliders, index_b)
-    if count <= len(contacts) and point_count <= len(points):
-        index = next_collider(colliders, -1)
-        while index < len(colliders):
-            colliders[index].contact_count = 0
-            index = next_collider(colliders, index)
-        for index in range(count - 1, -1, -1):
-            b = colliders[contacts[index].collider_b]
-            b.first_contact = index
-            b.contact_count += 1
-    return count, point_count
+    pairs: Pairs,
+    first: int,
+    crew: Crew,
+) -> None:
+    """Make the finds the contacts from `first` on, carrying known ones over."""
+    task = next_task(crew, -1)
+    while task * PAIRS_PER_TASK < count:
+        for index in range(task * PAIRS_PER_TASK, min((task + 1) * PAIRS_PER_TASK, count)):
+            find, contact, watch = finds[index], pairs.contacts[first + index], pairs.watches[first + index]
+            if find.old < 0:
+                begin_contact(contact, pairs.colliders[find.collider_a], pairs.colliders[find.collider_b], pairing)
+            else:
+                pairs.contacts[first + index] = old_contacts[find.old]
+                for point in range(contact.point_count):
+                    pairs.points[find.first_point + point] = old_points[contact.first_point + point]
+            contact.collider_a = watch.collider_a = find.collider_a
+            contact.collider_b = watch.collider_b = find.collider_b
+            contact.first_point, contact.next_of_b = find.first_point, find.next_of_b
+            contact.quiet_until = watch.quiet_until = -math.inf
+            watch.phase, watch.is_touching = contact.phase, False
+        task = next_task(crew, task)

@@ -62,7 +62,7 @@ def build_colliders(model: Model, bodies: Any) -> tuple[Any, Geometry, list[Shap
     colliders["reach"] = np.linalg.norm(colliders["half_size"], axis=1)
     by_rank = np.lexsort((colliders["reach"] + colliders["rounding"], colliders["kind"] == PLANE))
     colliders["rank"][by_rank] = np.arange(len(shapes))
-    colliders["padded_lower"] = math.inf
+    colliders["padded_lower"], colliders["first_contact"] = math.inf, -1
     geometry, with_field = builder.geometry(), np.flatnonzero(colliders["interior"] == FIELD)
     for index in with_field[np.unique(colliders["field"][with_field], return_index=True)[1]]:
         fill_field(colliders[index : index + 1], geometry)

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 
+from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, next_task
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import X_AXIS, Vec3, add_scaled, dot
 from .convex import collide_along, from_box
@@ -12,7 +14,20 @@ from .hollows import first_sector, is_exposed, is_on_wall, nearest_side, turn_se
 from .interior import burial
 from .mesh import collide_triangle
 from .patches import gather, gathered_as_seen_from_a, keep_gathered, reverse_view
-from .records import CONCAVE_PAIR, FIELD, MESH, SECTOR, SECTORS, TRIANGLE, Collider, Contact, ContactPoint, Geometry
+from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, place_points
+from .records import (
+    CONCAVE_PAIR,
+    FIELD,
+    MESH,
+    SECTOR,
+    SECTORS,
+    TRIANGLE,
+    Collider,
+    Contact,
+    ContactPoint,
+    Geometry,
+    Pairs,
+)
 from .scratch import Scratch
 from .slabs import next_touchable, swept_bounds
 from .support import support_point
@@ -100,34 +115,39 @@ def _gather_hollow(a: Collider, b: Collider, pair: Contact, geometry: Geometry, 
     return count
 
 
+@helper
+def _detect(
+    a: Collider, b: Collider, pair: Contact, points: Array[ContactPoint], geometry: Geometry, scratch: Scratch
+) -> float:
+    """Returns the strain."""
+    view, is_reversed = pair, b.kind == MESH
+    if is_reversed:
+        a, b, view = b, a, reverse_view(pair, scratch.views, 0)
+    if a.kind == MESH:
+        count = _gather_mesh(a, b, view, geometry, scratch)
+    else:
+        count = _gather_hollow(a, b, view, geometry, scratch)
+    if is_reversed:
+        gathered_as_seen_from_a(pair, scratch, count)
+    blow = keep_gathered(pair, points, scratch, count)
+    if a.wall + b.wall > 0.0:
+        return blow / pair.size
+    # It is b's centre that says which side of a triangle b is on.
+    return blow / b.thickness if a.thickness < math.inf else 0.0
+
+
 @kernel
 def collide_concave(
-    colliders: Array[Collider],
-    geometry: Geometry,
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    stale: Array[int],
-    stale_count: int,
-    scratch: Scratch,
+    bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    strain = 0.0
-    for index in range(stale_count):
-        pair = contacts[stale[index]]
-        if pair.phase != CONCAVE_PAIR:
-            continue
-        a, b, view = colliders[pair.collider_a], colliders[pair.collider_b], pair
-        is_reversed = b.kind == MESH
-        if is_reversed:
-            a, b, view = b, a, reverse_view(pair, scratch.views, 0)
-        if a.kind == MESH:
-            count = _gather_mesh(a, b, view, geometry, scratch)
-        else:
-            count = _gather_hollow(a, b, view, geometry, scratch)
-        if is_reversed:
-            gathered_as_seen_from_a(pair, scratch, count)
-        blow = keep_gathered(pair, points, scratch, count)
-        if a.wall + b.wall > 0.0:
-            strain = max(strain, blow / pair.size)
-        elif a.thickness < math.inf:  # it is b's centre that says which side of a triangle b is on
-            strain = max(strain, blow / b.thickness)
+    strain, task = 0.0, next_task(crew, -1)
+    while task * CONTACTS_PER_TASK < count:
+        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
+            if is_watched(pairs, index, CONCAVE_PAIR):
+                pair = pairs.contacts[index]
+                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+                if is_stale(bodies, pair, a, b, clock):
+                    strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
+                place_points(bodies, pairs, index, clock)
+        task = next_task(crew, task)
     return strain

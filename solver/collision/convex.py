@@ -4,12 +4,15 @@ from __future__ import annotations
 
 import math
 
+from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, next_task
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, highest, length, lowest, with_lane
 from .clipping import clip_faces, face_of_b
 from .manifold import replace_points, thin_out
-from .records import BOX, CONVEX_PAIR, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry
+from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, keep_quiet, place_points
+from .records import BOX, CONVEX_PAIR, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry, Pairs
 from .scratch import Scratch, add_candidate
 from .separation import best_separation, would_stop
 from .support import support_point
@@ -68,21 +71,30 @@ def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, s
     return collide_along(a, b, pair, geometry, scratch, pair.normal if pair.is_detected else normal)
 
 
+@helper
+def _detect(
+    a: Collider, b: Collider, pair: Contact, points: Array[ContactPoint], geometry: Geometry, scratch: Scratch
+) -> None:
+    found = _collide_pair(a, b, pair, geometry, scratch)
+    if found > 1:
+        found = min(thin_out(scratch.found, 0, found, pair, 0.0), pair.room)
+    replace_points(pair, points, scratch.found, found, scratch.old_points)
+    pair.is_detected = True
+    keep_quiet(pair, a, b, pair.separation)
+
+
 @kernel
 def collide_convex(
-    colliders: Array[Collider],
-    geometry: Geometry,
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    stale: Array[int],
-    stale_count: int,
-    scratch: Scratch,
+    bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    for index in range(stale_count):
-        pair = contacts[stale[index]]
-        a, b = colliders[pair.collider_a], colliders[pair.collider_b]
-        if pair.phase == CONVEX_PAIR:
-            found = thin_out(scratch.found, 0, _collide_pair(a, b, pair, geometry, scratch), pair, 0.0)
-            replace_points(pair, points, scratch.found, found, scratch.old_points)
-            pair.is_detected = True
+    task = next_task(crew, -1)
+    while task * CONTACTS_PER_TASK < count:
+        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
+            if is_watched(pairs, index, CONVEX_PAIR):
+                pair = pairs.contacts[index]
+                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+                if is_stale(bodies, pair, a, b, clock):
+                    _detect(a, b, pair, pairs.points, geometry, scratch)
+                place_points(bodies, pairs, index, clock)
+        task = next_task(crew, task)
     return 0.0

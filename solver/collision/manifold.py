@@ -11,6 +11,7 @@ from .records import Candidate, Contact, ContactPoint
 
 # Among equally deep points the first is the one furthest this way, so the choice does not flicker.
 _TIE_BREAK = Vec3(0.71e-4, 0.53e-4, 0.46e-4)
+_LIKE_NORMAL = 0.7
 
 
 @helper
@@ -88,23 +89,32 @@ def hand_over(old: ContactPoint, heir: ContactPoint) -> None:
 
 
 @helper
+def _set_point(point: ContactPoint, candidate: Candidate, contact: Contact) -> None:
+    point.local_normal = candidate.normal
+    point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
+    point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
+    point.next_rebound, point.is_idle = 0.0, False
+
+
+@helper
 def replace_points(
     contact: Contact, points: Array[ContactPoint], found: Array[Candidate], count: int, old_points: Array[ContactPoint]
 ) -> None:
     """Each old point hands its force to the nearest new one, so the total survives any change of points."""
     old_count = contact.point_count
+    if count == old_count == 1 and dot(points[contact.first_point].local_normal, found[0].normal) > _LIKE_NORMAL:
+        _set_point(points[contact.first_point], found[0], contact)
+        return
     for index in range(old_count):
         old_points[index] = points[contact.first_point + index]
     contact.point_count = count
     contact.is_new = old_count == 0
     for index in range(count):
-        point, candidate = points[contact.first_point + index], found[index]
-        point.local_normal = candidate.normal
-        point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
-        point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
-        point.normal_force = point.swept_normal_force = point.rebound = point.next_rebound = 0.0
+        point = points[contact.first_point + index]
+        _set_point(point, found[index], contact)
+        point.normal_force = point.swept_normal_force = point.rebound = 0.0
         point.friction_force = point.swept_friction_force = point.resisting_torque = ZERO
-        point.normal_mass, point.is_sliding, point.is_idle = 0.0, True, False
+        point.is_sliding = True
     for old_index in range(old_count):
         old = old_points[old_index]
         heir, least = -1, math.inf
@@ -112,7 +122,7 @@ def replace_points(
             offset = points[index].local_b - old.local_b
             likeness = dot(points[index].local_normal, old.local_normal)
             distance = dot(offset, offset) + (1.0 - likeness) * contact.size * contact.size
-            if distance < least and likeness > 0.7:
+            if distance < least and likeness > _LIKE_NORMAL:
                 heir, least = index, distance
         if heir >= 0:
             hand_over(old, points[heir])

@@ -4,7 +4,9 @@ from __future__ import annotations
 
 import math
 
+from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, next_task
 from ..math.rotations import inverse, rotate
 from ..math.vectors import ONES, Z_AXIS, add_scaled, dot, length
 from .interior import burial
@@ -21,7 +23,8 @@ from .mesh_features import (
     overhang_of,
 )
 from .patches import gather, gathered_as_seen_from_a, keep_gathered, reverse_view
-from .records import FIELD, MESH_PAIR, PLANE, SHEET, Collider, Contact, ContactPoint, Geometry
+from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, place_points
+from .records import FIELD, MESH_PAIR, PLANE, SHEET, Collider, Contact, ContactPoint, Geometry, Pairs
 from .scratch import Scratch
 from .triangles import make_probe, next_near, triangle_at, unit_normal
 
@@ -137,34 +140,37 @@ def _gather_buried(a: Collider, b: Collider, pair: Contact, geometry: Geometry, 
     return count
 
 
+@helper
+def _detect(
+    a: Collider, b: Collider, pair: Contact, points: Array[ContactPoint], geometry: Geometry, scratch: Scratch
+) -> float:
+    """Returns the strain."""
+    if a.kind == PLANE:
+        keep_gathered(pair, points, scratch, _gather_on_plane(b, pair, geometry, scratch))
+        return 0.0
+    count, depth = 0, SHALLOW * pair.size
+    if pair.is_sensor or not pair.is_detected or pair.separation < -_BURIED * pair.size:
+        count = _gather_buried(a, b, pair, geometry, scratch)
+    if pair.is_detected:
+        turn = 2.0 * length(pair.orientation - pair.last_orientation)
+        depth = length(pair.position - pair.last_position) + turn * b.reach - pair.separation
+    if count == 0:
+        count = _gather_meeting(Meeting(a, b, pair, points, geometry, depth), scratch)
+    return keep_gathered(pair, points, scratch, count) / pair.size
+
+
 @kernel
 def collide_mesh_pairs(
-    colliders: Array[Collider],
-    geometry: Geometry,
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    stale: Array[int],
-    stale_count: int,
-    scratch: Scratch,
+    bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    strain = 0.0
-    for index in range(stale_count):
-        pair = contacts[stale[index]]
-        if pair.phase != MESH_PAIR:
-            continue
-        a, b, count = colliders[pair.collider_a], colliders[pair.collider_b], 0
-        if a.kind == PLANE:
-            count = _gather_on_plane(b, pair, geometry, scratch)
-        else:
-            if pair.is_sensor or not pair.is_detected or pair.separation < -_BURIED * pair.size:
-                count = _gather_buried(a, b, pair, geometry, scratch)
-            depth = SHALLOW * pair.size
-            if pair.is_detected:
-                turn = 2.0 * length(pair.orientation - pair.last_orientation)
-                depth = length(pair.position - pair.last_position) + turn * b.reach - pair.separation
-            if count == 0:
-                count = _gather_meeting(Meeting(a, b, pair, points, geometry, depth), scratch)
-        blow = keep_gathered(pair, points, scratch, count)
-        if a.kind != PLANE:
-            strain = max(strain, blow / pair.size)
+    strain, task = 0.0, next_task(crew, -1)
+    while task * CONTACTS_PER_TASK < count:
+        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
+            if is_watched(pairs, index, MESH_PAIR):
+                pair = pairs.contacts[index]
+                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+                if is_stale(bodies, pair, a, b, clock):
+                    strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
+                place_points(bodies, pairs, index, clock)
+        task = next_task(crew, task)
     return strain

@@ -7,7 +7,18 @@ from typing import NamedTuple
 
 from ..dynamics.state import Rigid
 from ..jit import Array, Record, helper
-from .records import CONCAVE_PAIR, CONVEX_PAIR, MAX_PATCHES, MESH, MESH_PAIR, PLANE, Collider, Contact, ContactRule
+from .records import (
+    CAPSULE,
+    CONCAVE_PAIR,
+    CONVEX_PAIR,
+    MAX_PATCHES,
+    MESH,
+    MESH_PAIR,
+    PLANE,
+    Collider,
+    Contact,
+    ContactRule,
+)
 
 # A shape's contact offset unless it is given, as a share of the pair's size.
 AUTOMATIC_OFFSET = 0.01
@@ -38,7 +49,8 @@ def classes_collide(a: Collider, b: Collider, pairing: Pairing) -> bool:
 
 @helper
 def may_collide(a: Collider, b: Collider, bodies: Array[Rigid], pairing: Pairing) -> bool:
-    if a.rank <= b.rank or a.body == b.body or 0 < a.family == b.family:
+    """a has the higher rank."""
+    if b.kind == PLANE or a.body == b.body or 0 < a.family == b.family:
         return False
     if (a.is_soft and b.is_tool) or (a.is_tool and b.is_soft):
         return False
@@ -80,8 +92,11 @@ def _rule_number(a: Collider, b: Collider, pairing: Pairing) -> int:
 
 @helper
 def room_for(a: Collider, b: Collider, pairing: Pairing) -> int:
-    patches = 1 if _phase(a, b) == CONVEX_PAIR else MAX_PATCHES
-    return patches * pairing.rules[_rule_number(a, b, pairing)].points_per_patch
+    """A sphere touches a convex shape in one point, and a capsule in two."""
+    per_patch, simplest = pairing.rules[_rule_number(a, b, pairing)].points_per_patch, min(a.kind, b.kind)
+    if _phase(a, b) != CONVEX_PAIR:
+        return MAX_PATCHES * per_patch
+    return min(per_patch, simplest + 1) if simplest <= CAPSULE else per_patch
 
 
 @helper
@@ -89,7 +104,7 @@ def begin_contact(contact: Contact, a: Collider, b: Collider, pairing: Pairing) 
     contact.body_a, contact.body_b, contact.phase = a.body, b.body, _phase(a, b)
     contact.is_sensor = a.is_sensor or b.is_sensor
     contact.is_detected = contact.is_solved_directly = contact.has_rows = False
-    contact.lasting_force = 0.0
+    contact.lasting_force, contact.room = 0.0, room_for(a, b, pairing)
     contact.point_count = contact.unconverged_substeps = contact.direct_substeps_left = 0
     contact.size = min(a.thickness, b.thickness, b.reach + b.rounding)
     contact.rule = _rule_number(a, b, pairing)

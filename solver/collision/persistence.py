@@ -7,10 +7,11 @@ import math
 from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, unrotate
-from ..math.vectors import Vec3, add_scaled, cross, dot, length
-from .broad_phase import sag
-from .records import BOX, HULL, MESH, Collider, Contact, ContactPoint
+from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot, length
+from .padding import sag
+from .records import BOX, CONVEX_PAIR, HULL, MESH, Collider, Contact, ContactPoint, Pairs, Watch
 
+CONTACTS_PER_TASK = 96
 # Shares of the smaller shape's size. A point kept on a round shape would act as a flat spot.
 _KEEP_FLAT = 4e-3
 _KEEP_ROUND = 2e-5
@@ -31,55 +32,60 @@ def _is_faceted(shape: Collider) -> bool:
     return BOX <= shape.kind <= HULL or shape.kind >= MESH
 
 
-@kernel
-def list_stale_contacts(
-    bodies: Array[Rigid],
-    colliders: Array[Collider],
-    contacts: Array[Contact],
-    count: int,
-    clock: Clock,
-    stale: Array[int],
-) -> int:
-    stale_count = 0
-    for index in range(count):
-        contact = contacts[index]
-        contact.is_new = False
-        body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
-        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
-        can_push = _can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)
-        if not (
-            a.is_enabled and b.is_enabled and (can_push or contact.is_sensor or body_a.is_resting or body_b.is_resting)
-        ):
-            contact.point_count, contact.is_detected = 0, False
-            continue
-        position = unrotate(a.orientation, b.position - a.position)
-        orientation = compose(inverse(a.orientation), b.orientation)
-        # a's surface matters only near b, however large a is.
-        closing = body_b.velocity - body_a.velocity - cross(body_a.spin, b.position - body_a.position)
-        swing = b.swing + length(body_a.spin) * clock.substep * b.reach
-        margin = contact.contact_offset + max(contact.rest_offset, 0.0) + sag(clock)
-        margin += length(closing) * clock.substep + swing
-        dynamic_sides = int(body_a.is_dynamic) + 2 * int(body_b.is_dynamic)
-        kept_within = (_KEEP_FLAT if _is_faceted(a) and _is_faceted(b) else _KEEP_ROUND) * contact.size
-        if contact.is_detected and contact.dynamic_sides == dynamic_sides:
-            turn = 2.0 * length(orientation - contact.orientation)
-            moved = length(position - contact.position) + turn * (b.reach + b.rounding)
-            if moved < kept_within and margin < 1.25 * contact.margin:
-                continue
-            if contact.point_count == 0 and contact.separation - moved > margin:
-                continue
-        contact.last_position, contact.last_orientation = contact.position, contact.orientation
-        contact.position, contact.orientation, contact.margin = position, orientation, margin
-        contact.dynamic_sides = dynamic_sides
-        contact.slack = kept_within + max(contact.rest_offset, 0.0) + sag(clock)
-        contact.slack += max(a.contact_offset, 0.0) + max(b.contact_offset, 0.0)
-        contact.travel = unrotate(
-            a.orientation, (closing + cross(body_b.spin, b.position - body_b.position)) * clock.substep
-        )
-        contact.turn = unrotate(a.orientation, (body_b.spin - body_a.spin) * clock.substep)
-        stale[stale_count] = index
-        stale_count += 1
-    return stale_count
+@helper
+def is_watched(pairs: Pairs, index: int, phase: int) -> bool:
+    """Whether the pair is this narrow phase's, and may be near to touching."""
+    watch = pairs.watches[index]
+    return watch.phase == phase and pairs.leads[watch.collider_a] + pairs.leads[watch.collider_b] >= watch.quiet_until
+
+
+@helper
+def _offsets(contact: Contact) -> float:
+    return contact.contact_offset + max(contact.rest_offset, 0.0)
+
+
+@helper
+def keep_quiet(contact: Contact, a: Collider, b: Collider, separation: float) -> None:
+    if contact.point_count == 0 and contact.phase == CONVEX_PAIR:
+        contact.quiet_until = a.odometer + b.odometer + separation - _offsets(contact)
+
+
+@helper
+def is_stale(bodies: Array[Rigid], contact: Contact, a: Collider, b: Collider, clock: Clock) -> bool:
+    """If so, the contact is made ready for its narrow phase."""
+    contact.is_new, contact.quiet_until = False, -math.inf
+    body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
+    can_push = _can_push(body_a, body_b, contact.body_b) or _can_push(body_b, body_a, contact.body_a)
+    if not (
+        a.is_enabled and b.is_enabled and (can_push or contact.is_sensor or body_a.is_resting or body_b.is_resting)
+    ):
+        contact.point_count, contact.is_detected = 0, False
+        return False
+    position = unrotate(a.orientation, b.position - a.position)
+    orientation = compose(inverse(a.orientation), b.orientation)
+    # a's surface matters only near b, however large a is.
+    closing = body_b.velocity - body_a.velocity - cross(body_a.spin, b.position - body_a.position)
+    swing = b.swing + length(body_a.spin) * clock.substep * b.reach
+    margin = _offsets(contact) + sag(clock) + length(closing) * clock.substep + swing
+    dynamic_sides = int(body_a.is_dynamic) + 2 * int(body_b.is_dynamic)
+    kept_within = (_KEEP_FLAT if _is_faceted(a) and _is_faceted(b) else _KEEP_ROUND) * contact.size
+    if contact.is_detected and contact.dynamic_sides == dynamic_sides:
+        shift, turn = length(position - contact.position), 2.0 * length(orientation - contact.orientation)
+        separation = contact.separation - shift - turn * b.reach
+        is_kept = shift + turn * (b.reach + b.rounding) < kept_within and margin < 1.25 * contact.margin
+        if is_kept or (contact.point_count == 0 and separation > margin):
+            keep_quiet(contact, a, b, separation)
+            return False
+    contact.last_position, contact.last_orientation = contact.position, contact.orientation
+    contact.position, contact.orientation, contact.margin = position, orientation, margin
+    contact.dynamic_sides = dynamic_sides
+    contact.slack = kept_within + max(contact.rest_offset, 0.0) + sag(clock)
+    contact.slack += max(a.contact_offset, 0.0) + max(b.contact_offset, 0.0)
+    contact.travel = unrotate(
+        a.orientation, (closing + cross(body_b.spin, b.position - body_b.position)) * clock.substep
+    )
+    contact.turn = unrotate(a.orientation, (body_b.spin - body_a.spin) * clock.substep)
+    return True
 
 
 # An impact takes two substeps: the first stops at the surface, the second leaves it. With approach
@@ -106,53 +112,74 @@ def _is_slipping(point: ContactPoint, a: Rigid, b: Rigid, clock: Clock) -> bool:
     )
 
 
+@helper
+def _note_lasting_force(contact: Contact, force: float, a: Rigid, b: Rigid) -> None:
+    """Count a force as load once it has lasted. An impact is over before it is counted."""
+    least_mass = min(a.mass if a.is_dynamic else math.inf, b.mass if b.is_dynamic else math.inf)
+    ceiling = 2.0 * contact.lasting_force + least_mass * REFERENCE_GRAVITY
+    contact.lasting_force += 0.2 * (min(force, ceiling) - contact.lasting_force)
+
+
+@helper
+def place_points(bodies: Array[Rigid], pairs: Pairs, index: int, clock: Clock) -> None:
+    """Bring a contact's points into the world, and its watch and link up to date."""
+    contact, watch, link = pairs.contacts[index], pairs.watches[index], pairs.links[index]
+    watch.quiet_until, watch.is_touching = contact.quiet_until, False
+    if contact.point_count == 0:
+        return
+    body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
+    a, b, force = pairs.colliders[contact.collider_a], pairs.colliders[contact.collider_b], 0.0
+    turn_a, turn_b = a.orientation, b.orientation
+    offset_a, offset_b, apart = (
+        a.position - body_a.position,
+        b.position - body_b.position,
+        body_b.position - body_a.position,
+    )
+    has_belt = dot(a.surface_velocity, a.surface_velocity) + dot(b.surface_velocity, b.surface_velocity) > 0.0
+    for place in range(contact.first_point, contact.first_point + contact.point_count):
+        point = pairs.points[place]
+        normal = rotate(turn_a, point.local_normal)
+        arm_a, arm_b = offset_a + rotate(turn_a, point.local_a), offset_b + rotate(turn_b, point.local_b)
+        point.normal, point.arm_a, point.arm_b = normal, arm_a, arm_b
+        point.gap = dot(apart + arm_b - arm_a, normal) - contact.rest_offset
+        point.belt, point.friction = ZERO, contact.friction
+        force += point.normal_force
+        if has_belt:
+            belt = rotate(turn_a, a.surface_velocity) - rotate(turn_b, b.surface_velocity)
+            point.belt = add_scaled(belt, -dot(belt, normal), normal)
+        if contact.static_friction > contact.friction and not _is_slipping(point, body_a, body_b, clock):
+            point.friction = contact.static_friction
+        if contact.restitution > 0.0:
+            point.next_rebound = _rebound(contact, point, body_a, body_b, clock) if point.rebound == 0.0 else 0.0
+    if contact.is_sensor or not (body_a.is_dynamic or body_b.is_dynamic):
+        return
+    _note_lasting_force(contact, force, body_a, body_b)
+    rule, watch.is_touching = pairs.rules[contact.rule], True
+    link.body_a, link.body_b = contact.body_a, contact.body_b
+    link.first_point, link.point_count = contact.first_point, contact.point_count
+    link.lean = dot(pairs.points[contact.first_point].normal, clock.gravity)
+    link.normal_force, link.lasting_force, link.size = force, contact.lasting_force, contact.size
+    link.solve_type, link.needs_rows = rule.solve_type, rule.needs_rows or contact.has_tread
+    link.is_concave, link.is_locked = contact.phase != CONVEX_PAIR, body_a.is_locked or body_b.is_locked
+    link.is_solved_directly, link.has_rows, link.is_new = contact.is_solved_directly, contact.has_rows, contact.is_new
+
+
 @kernel
-def place_points(
-    bodies: Array[Rigid],
-    colliders: Array[Collider],
-    contacts: Array[Contact],
-    count: int,
-    points: Array[ContactPoint],
-    clock: Clock,
-    touching: Array[int],
-) -> tuple[int, int]:
-    """Bring the points into the world. Lists the solid contacts that have any; returns how many of each."""
-    touching_count = point_count = 0
+def list_touching(watches: Array[Watch], count: int, touching: Array[int]) -> int:
+    touching_count = 0
     for index in range(count):
-        contact = contacts[index]
-        if contact.point_count == 0:
-            continue
-        body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
-        if not contact.is_sensor and (body_a.is_dynamic or body_b.is_dynamic):
-            touching[touching_count] = index
-            touching_count += 1
-            point_count += contact.point_count
-        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
-        belt = a.surface_velocity - b.surface_velocity
-        if dot(a.surface_velocity, a.surface_velocity) + dot(b.surface_velocity, b.surface_velocity) > 0.0:
-            belt = rotate(a.orientation, a.surface_velocity) - rotate(b.orientation, b.surface_velocity)
-        for point_index in range(contact.first_point, contact.first_point + contact.point_count):
-            point = points[point_index]
-            point.normal = rotate(a.orientation, point.local_normal)
-            point.arm_a = a.position - body_a.position + rotate(a.orientation, point.local_a)
-            point.arm_b = b.position - body_b.position + rotate(b.orientation, point.local_b)
-            point.gap = dot(body_b.position - body_a.position + point.arm_b - point.arm_a, point.normal)
-            point.gap -= contact.rest_offset
-            point.belt, point.friction = add_scaled(belt, -dot(belt, point.normal), point.normal), contact.friction
-            if contact.static_friction > contact.friction and not _is_slipping(point, body_a, body_b, clock):
-                point.friction = contact.static_friction
-            if contact.restitution > 0.0:
-                point.next_rebound = _rebound(contact, point, body_a, body_b, clock) if point.rebound == 0.0 else 0.0
-    return touching_count, point_count
+        touching[touching_count] = index
+        touching_count += int(watches[index].is_touching)
+    return touching_count
 
 
 @kernel
-def arm_rebounds(contacts: Array[Contact], touching: Array[int], count: int, points: Array[ContactPoint]) -> None:
+def arm_rebounds(pairs: Pairs, touching: Array[int], count: int) -> None:
     """After a substep: points that stopped an approach part in the next one."""
     for index in range(count):
-        contact = contacts[touching[index]]
-        for point_index in range(contact.first_point, contact.first_point + contact.point_count):
-            point = points[point_index]
+        link = pairs.links[touching[index]]
+        for point_index in range(link.first_point, link.first_point + link.point_count):
+            point = pairs.points[point_index]
             has_bounced = point.rebound > 0.0
             point.rebound = point.next_rebound if point.normal_force > 0.0 else 0.0
             if has_bounced:

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..jit import Array, Record, helper
+from ..jit import Array, Record, Small, helper
 from ..math.vectors import Quat, Vec3
 
 # A sphere and a capsule are a rounded point and a rounded segment. A frustum is a cylinder or a cone,
@@ -41,6 +41,15 @@ class Collider(Record):
     swing: float
     local_position: Vec3
     local_orientation: Quat
+    # No point of the unrounded shape has gone further than this since the start.
+    odometer: float
+    padded_lower: Vec3
+    padded_upper: Vec3
+    # In its own frame.
+    surface_velocity: Vec3
+    rest_offset: float
+    # Negative if automatic.
+    contact_offset: float
     first_vertex: int
     vertex_count: int
     first_face: int
@@ -57,11 +66,6 @@ class Collider(Record):
     friction: float
     static_friction: float
     restitution: float
-    # In its own frame.
-    surface_velocity: Vec3
-    rest_offset: float
-    # Negative if automatic.
-    contact_offset: float
     # A tread has its own shares of the friction, along and across; its axis, in the body's frame, points across.
     has_tread: bool
     tread_axis: Vec3
@@ -78,12 +82,12 @@ class Collider(Record):
     material_class: int
     # The index of its shape among its body's.
     shape: int
-    # Of a pair, the collider of lower rank finds the other, so a large one keeps no long list.
-    rank: int
-    first_contact: int
-    contact_count: int
-    padded_lower: Vec3
-    padded_upper: Vec3
+    # The collider of lower rank is a pair's b, and lists it, so a large one keeps no long list. −1 ends a list.
+    rank: Small
+    first_contact: Small
+    # Its node in the tree, and how often its padded box has grown since that was built.
+    leaf: Small
+    growths: Small
 
 
 @helper
@@ -180,77 +184,130 @@ CONE, SCALE_BOX, LAGGED_BOX, CONSTANT_NORMAL_FORCE = range(4)
 
 
 class Contact(Record):
-    """A pair of colliders that are near each other. Normals point from a to b."""
+    """A pair of colliders that are near each other. Normals point from a to b.
 
-    collider_a: int
-    collider_b: int
-    body_a: int
-    body_b: int
-    first_point: int
-    point_count: int
-    phase: int
-    points_per_patch: int
+    Here and in a point, what every substep reads stands together, since fetching it is most of the cost.
+    """
+
+    collider_a: Small
+    collider_b: Small
+    body_a: Small
+    body_b: Small
+    first_point: Small
+    point_count: Small
+    next_of_b: Small
+    # Rule 0 stands for no contact material.
+    rule: Small
+    phase: Small
+    dynamic_sides: Small
     is_sensor: bool
-    # What was last detected, in a's frame, and for which pose of b.
     is_detected: bool
+    is_new: bool
+    is_solved_directly: bool
+    has_rows: bool
+    has_tread: bool
     is_pierced: bool
-    dynamic_sides: int
+    # See Watch.
+    quiet_until: float
+    lasting_force: float
+    # What was last detected, in a's frame, and for which pose of b.
     position: Vec3
     orientation: Quat
-    last_position: Vec3
-    last_orientation: Quat
-    normal: Vec3
     separation: float
     margin: float
-    # The part of the margin that is needed whichever way the shapes move.
-    slack: float
-    # How far b would move and turn in this substep.
-    travel: Vec3
-    turn: Vec3
     size: float
     friction: float
     static_friction: float
     restitution: float
     rest_offset: float
     contact_offset: float
-    # Rule 0 stands for no contact material.
-    rule: int
-    is_new: bool
-    is_solved_directly: bool
-    has_rows: bool
-    has_tread: bool
-    lasting_force: float
-    unconverged_substeps: int
-    direct_substeps_left: int
+
+    normal: Vec3
+    last_position: Vec3
+    last_orientation: Quat
+    # The part of the margin that is needed whichever way the shapes move.
+    slack: float
+    # How far b would move and turn in this substep.
+    travel: Vec3
+    turn: Vec3
+    points_per_patch: Small
+    # The points that are reserved for it.
+    room: Small
+    unconverged_substeps: Small
+    direct_substeps_left: Small
 
 
 class ContactPoint(Record):
-    normal: Vec3
-    arm_a: Vec3
-    arm_b: Vec3
-    gap: float
-    # How fast b must slip over a for their surfaces not to rub.
-    belt: Vec3
-    friction: float
-    normal_force: float
-    friction_force: Vec3
-    resisting_torque: Vec3
-    # The masses that the sweeps feel here, or zero until they have worked them out.
-    normal_mass: float
-    slip_mass: float
-    # The forces that the sweeps last found; see settling.py.
-    swept_normal_force: float
-    swept_friction_force: Vec3
-    # The speed at which to part in this substep, and the one that an impact in it would earn.
-    rebound: float
-    next_rebound: float
-    is_sliding: bool
-    # A feature has found that other points do its work in this substep.
-    is_idle: bool
     # In the colliders' frames: the normal in a's.
     local_normal: Vec3
     local_a: Vec3
     local_b: Vec3
+
+    normal: Vec3
+    arm_a: Vec3
+    gap: float
+    friction: float
+    arm_b: Vec3
+    # How fast b must slip over a for their surfaces not to rub.
+    belt: Vec3
+    # The speed at which to part in this substep, and the one that an impact in it would earn.
+    rebound: float
+    next_rebound: float
+    normal_force: float
+    friction_force: Vec3
+    # The forces that the sweeps last found; see settling.py.
+    swept_normal_force: float
+    swept_friction_force: Vec3
+    is_sliding: bool
+    # A feature has found that other points do its work in this substep.
+    is_idle: bool
+    resisting_torque: Vec3
+
+
+class Watch(Record):
+    """Per contact, all that it takes to pass over one that is far from touching.
+
+    Its shapes cannot meet while the sum of their leads is under `quiet_until`. A collider's lead is its
+    odometer, and what this substep may add to that.
+    """
+
+    quiet_until: float
+    collider_a: Small
+    collider_b: Small
+    phase: Small
+    # It is solid, has points, and acts on a dynamic body.
+    is_touching: bool
+
+
+class Link(Record):
+    """Per touching contact, all that it takes to choose its solver, in one cache line."""
+
+    body_a: Small
+    body_b: Small
+    first_point: Small
+    point_count: Small
+    # Gravity along the first normal.
+    lean: float
+    normal_force: float
+    lasting_force: float
+    size: float
+    solve_type: Small
+    is_new: bool
+    is_concave: bool
+    needs_rows: bool
+    is_locked: bool
+    is_solved_directly: bool
+    has_rows: bool
+
+
+class Pairs(NamedTuple):
+    colliders: Array[Collider]
+    leads: Array[float]
+    contacts: Array[Contact]
+    watches: Array[Watch]
+    links: Array[Link]
+    points: Array[ContactPoint]
+    rules: Array[ContactRule]
 
 
 class Candidate(Record):

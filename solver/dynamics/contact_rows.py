@@ -14,8 +14,10 @@ from ..collision.records import (
     Contact,
     ContactPoint,
     ContactRule,
+    Pairs,
 )
-from ..jit import Array, helper, kernel
+from ..jit import Array, Small, helper, kernel
+from ..jit.crews import Crew, next_task
 from ..math.rotations import compose, perpendicular, rotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
 from .contact_springs import point_stiffness
@@ -27,6 +29,7 @@ from .state import AUTOMATIC, DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 _TOUCHING = 1e-3
 # In substeps of free fall.
 _STILL_SPEED = 2e-3
+_CONTACTS_PER_TASK = 32
 
 
 class Sharing(NamedTuple):
@@ -152,27 +155,21 @@ def _share_with_twist(
 
 
 @kernel
-def write_contact_rows(
+def lay_out_contact_rows(
     bodies: Array[Rigid],
-    contacts: Array[Contact],
-    touching: Array[int],
+    pairs: Pairs,
+    with_rows: Array[Small],
     count: int,
-    points: Array[ContactPoint],
-    rules: Array[ContactRule],
     clock: Clock,
-    colliders: Array[Collider],
     system: Rows,
     start: tuple[int, int, int, int],
 ) -> None:
-    """`start` is the first free block, slot, row and Jacobian entry."""
-    block_index, slot, row, entry = start
+    """Give each contact a block. `start` is the first free block, slot, row and Jacobian entry."""
+    first_block, slot, row, entry = start
     for index in range(count):
-        contact = contacts[touching[index]]
-        if not contact.has_rows:
-            continue
-        block, rule = system.blocks[block_index], rules[contact.rule]
-        block.first_row, block.row_count = row, 0
-        block.first_slot, block.slot_count, block.first_entry = slot, 2, entry
+        contact, block = pairs.contacts[with_rows[index]], system.blocks[first_block + index]
+        rule = pairs.rules[contact.rule]
+        block.first_row, block.first_slot, block.slot_count, block.first_entry = row, slot, 2, entry
         block.size, block.is_contact, block.is_new = contact.size, True, contact.is_new
         block.solve_type = rule.solve_type
         if rule.solve_type == AUTOMATIC:
@@ -183,56 +180,77 @@ def write_contact_rows(
             body = bodies[body_index]
             if body.is_dynamic and not body.is_jointed:
                 look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
-        sharing = Sharing(0.0, 1, 0.0, ZERO, 1.0, 1.0)
-        a, b = colliders[contact.collider_a], colliders[contact.collider_b]
-        if rule.needs_rows:
-            sharing = _share_out(bodies, contact, points, rule, a, b)
-        if contact.has_tread and length(rule.direction) == 0.0:
-            sharing = _with_tread(sharing, bodies, b if b.has_tread else a)
-        for number in range(contact.point_count):
-            point = points[contact.first_point + number]
-            if point.is_idle:
-                continue
-            _write_point(system, block, block.row_count, contact, point, rule, sharing)
-            if rule.twisting_resistance > 0.0:
-                first = row + block.row_count
-                _share_with_twist(
-                    system, first, point, bodies[contact.body_a], bodies[contact.body_b], clock, contact.size
-                )
-            block.row_count += rows_per_point(rule)
-        block_index, row, entry = block_index + 1, row + block.row_count, entry + 2 * block.row_count
+        room = contact.point_count * rows_per_point(rule)
+        row, entry = row + room, entry + 2 * room
+
+
+@helper
+def _write_contact(
+    bodies: Array[Rigid], pairs: Pairs, contact: Contact, clock: Clock, system: Rows, block: Block
+) -> None:
+    rule, sharing, block.row_count = pairs.rules[contact.rule], Sharing(0.0, 1, 0.0, ZERO, 1.0, 1.0), 0
+    a, b = pairs.colliders[contact.collider_a], pairs.colliders[contact.collider_b]
+    if rule.needs_rows:
+        sharing = _share_out(bodies, contact, pairs.points, rule, a, b)
+    if contact.has_tread and length(rule.direction) == 0.0:
+        sharing = _with_tread(sharing, bodies, b if b.has_tread else a)
+    for number in range(contact.point_count):
+        point = pairs.points[contact.first_point + number]
+        if point.is_idle:
+            continue
+        _write_point(system, block, block.row_count, contact, point, rule, sharing)
+        if rule.twisting_resistance > 0.0:
+            first = block.first_row + block.row_count
+            _share_with_twist(system, first, point, bodies[contact.body_a], bodies[contact.body_b], clock, contact.size)
+        block.row_count += rows_per_point(rule)
+
+
+@kernel
+def write_contact_rows(
+    bodies: Array[Rigid],
+    pairs: Pairs,
+    with_rows: Array[Small],
+    count: int,
+    clock: Clock,
+    system: Rows,
+    first_block: int,
+    crew: Crew,
+) -> None:
+    task = next_task(crew, -1)
+    while task * _CONTACTS_PER_TASK < count:
+        for index in range(task * _CONTACTS_PER_TASK, min((task + 1) * _CONTACTS_PER_TASK, count)):
+            contact, block = pairs.contacts[with_rows[index]], system.blocks[first_block + index]
+            _write_contact(bodies, pairs, contact, clock, system, block)
+        task = next_task(crew, task)
+
+
+@helper
+def _read_contact(contact: Contact, points: Array[ContactPoint], system: Rows, block: Block, stride: int) -> None:
+    first = -stride
+    for number in range(contact.first_point, contact.first_point + contact.point_count):
+        point = points[number]
+        if point.is_idle:
+            continue
+        first += stride
+        point.normal_force = system.rows[block.first_row + first].force
+        point.is_sliding = system.rows[block.first_row + first + 1].is_sliding
+        point.friction_force = point.resisting_torque = ZERO
+        for place in range(first + 1, first + stride):
+            wrench = system.jacobian[block.first_entry + 2 * place + 1] * system.rows[block.first_row + place].force
+            point.friction_force += wrench.linear
+            if place > first + 2:
+                point.resisting_torque += wrench.angular
+        if block.solve_type == ITERATIVE:
+            point.swept_normal_force, point.swept_friction_force = point.normal_force, point.friction_force
 
 
 @kernel
 def read_contact_rows(
-    contacts: Array[Contact],
-    touching: Array[int],
-    count: int,
-    points: Array[ContactPoint],
-    rules: Array[ContactRule],
-    system: Rows,
-    block_index: int,
+    pairs: Pairs, with_rows: Array[Small], count: int, system: Rows, first_block: int, crew: Crew
 ) -> None:
-    for index in range(count):
-        contact = contacts[touching[index]]
-        if not contact.has_rows:
-            continue
-        block = system.blocks[block_index]
-        block_index += 1
-        stride = rows_per_point(rules[contact.rule])
-        first = -stride
-        for number in range(contact.first_point, contact.first_point + contact.point_count):
-            point = points[number]
-            if point.is_idle:
-                continue
-            first += stride
-            point.normal_force = system.rows[block.first_row + first].force
-            point.is_sliding = system.rows[block.first_row + first + 1].is_sliding
-            point.friction_force = point.resisting_torque = ZERO
-            for place in range(first + 1, first + stride):
-                wrench = system.jacobian[block.first_entry + 2 * place + 1] * system.rows[block.first_row + place].force
-                point.friction_force += wrench.linear
-                if place > first + 2:
-                    point.resisting_torque += wrench.angular
-            if block.solve_type == ITERATIVE:
-                point.swept_normal_force, point.swept_friction_force = point.normal_force, point.friction_force
+    task = next_task(crew, -1)
+    while task * _CONTACTS_PER_TASK < count:
+        for index in range(task * _CONTACTS_PER_TASK, min((task + 1) * _CONTACTS_PER_TASK, count)):
+            contact, block = pairs.contacts[with_rows[index]], system.blocks[first_block + index]
+            _read_contact(contact, pairs.points, system, block, rows_per_point(pairs.rules[contact.rule]))
+        task = next_task(crew, task)

@@ -4,7 +4,8 @@ from __future__ import annotations
 
 import math
 
-from ..jit import Array, Record, helper, kernel
+from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, next_task
 from ..math.rotations import clamp, rotate, unrotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
@@ -22,6 +23,7 @@ from .strain import RINGING_SECONDS, motion_strain
 # A substep calls START once, REFINE until it reports no work, and FINISH if it is accepted.
 START, REFINE, FINISH = range(3)
 
+_MAX_TASKS = 128
 _NEWTON_FRICTION_SOLVES = 6
 _LOOSENING_SOLVES = 10
 # An error above this share of the island's largest radius is too large.
@@ -29,12 +31,6 @@ _ACCEPTABLE_ERROR = 2e-4
 _MAX_LOAD_OVER_WEIGHT = 1e4
 # On minor bodies: what errors of position and of friction count for, and the share of the load that a stop may miss.
 _COARSE_POSITION, _COARSE_FRICTION, _COARSE_FORCE = 0.05, 0.2, 2e-3
-
-
-class Report(Record):
-    # Above 1, a shorter substep is called for.
-    strain: float
-    factorisations: int
 
 
 @helper
@@ -82,7 +78,7 @@ def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
         node.added_inertia = inertia_for(body, body.held_stiffness, clock)
     _measure_load(system, island)
     island.needs_recovery = island.is_unresolved = False
-    island.last_error = math.inf
+    island.last_error, island.strain, island.factorisations = math.inf, 0.0, 0
     index = island.first_block
     while index >= 0:
         block = system.blocks[index]
@@ -249,14 +245,12 @@ def _solve(
 
 
 @helper
-def _needs_refining(
-    bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, report: Report
-) -> bool:
+def _needs_refining(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> bool:
     """Even the shortest substep may not resolve a motion, as when a slack chain snaps taut. The island
     is then solved without curvature or smoothed spin, which can only dissipate."""
     strain, is_gaining = motion_strain(bodies, system, island, matrix, clock)
     error = _update(bodies, system, island, matrix, clock) / island.largest_radius
-    report.strain = max(report.strain, strain, math.sqrt(error / _ACCEPTABLE_ERROR))
+    island.strain = max(strain, math.sqrt(error / _ACCEPTABLE_ERROR))
     is_diverging = error > max(_ACCEPTABLE_ERROR, 0.7 * island.last_error)
     island.last_error = error
     if island.is_unresolved or not (clock.is_shortest and (is_gaining or is_diverging)):
@@ -297,6 +291,29 @@ def _keep_forces(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
                     linearise(row, clock)
 
 
+@helper
+def _solve_stage(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, stage: int) -> bool:
+    if stage == START:
+        _start(bodies, system, island, matrix, clock)
+    elif stage == REFINE:
+        if not _needs_refining(bodies, system, island, matrix, clock):
+            return False
+    else:
+        _keep_forces(bodies, system, island, matrix, clock)
+        if not island.needs_recovery:
+            return False
+    island.factorisations += _solve(bodies, system, island, matrix, clock, stage != START)
+    for place in range(island.first_node, island.first_node + island.node_count):
+        body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
+        if stage == FINISH:
+            body.drift, body.drift_spin = body.velocity - node.solved.linear, body.spin - node.solved.angular
+            body.velocity, body.spin = node.solved.linear, node.solved.angular
+        else:
+            node.solved = Vec6(body.velocity, body.spin)
+            look_ahead(body, body.velocity, body.spin, clock.substep)
+    return True
+
+
 @kernel
 def solve_directly(
     bodies: Array[Rigid],
@@ -306,32 +323,15 @@ def solve_directly(
     matrix: Matrix,
     clock: Clock,
     stage: int,
-    report: Report,
-) -> bool:
-    """Returns whether any island had to be solved."""
-    has_solved = False
-    report.strain = 0.0
-    for index in range(island_count):
-        island = islands[index]
-        if island.node_count == 0:
-            continue
-        if stage == START:
-            _start(bodies, system, island, matrix, clock)
-        elif stage == REFINE:
-            if not _needs_refining(bodies, system, island, matrix, clock, report):
-                continue
-        else:
-            _keep_forces(bodies, system, island, matrix, clock)
-            if not island.needs_recovery:
-                continue
-        report.factorisations += _solve(bodies, system, island, matrix, clock, stage != START)
-        has_solved = True
-        for place in range(island.first_node, island.first_node + island.node_count):
-            body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
-            if stage == FINISH:
-                body.drift, body.drift_spin = body.velocity - node.solved.linear, body.spin - node.solved.angular
-                body.velocity, body.spin = node.solved.linear, node.solved.angular
-            else:
-                node.solved = Vec6(body.velocity, body.spin)
-                look_ahead(body, body.velocity, body.spin, clock.substep)
-    return has_solved
+    crew: Crew,
+) -> tuple[bool, float]:
+    """Returns whether any island had to be solved, and the strain: above 1, a shorter substep is called for."""
+    has_solved, strain, stride = False, 0.0, 1 + island_count // _MAX_TASKS
+    task = next_task(crew, -1)
+    while task * stride < island_count:
+        for index in range(task * stride, min((task + 1) * stride, island_count)):
+            if islands[index].node_count:
+                has_solved |= _solve_stage(bodies, system, islands[index], matrix, clock, stage)
+                strain = max(strain, islands[index].strain)
+        task = next_task(crew, task)
+    return has_solved, strain

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import TYPE_CHECKING, Any, ClassVar
 
 from ..jit.functions import Kernel
@@ -92,3 +92,10 @@ class Feature(ABC):
     def owner_of(self, transient_body: int) -> str | None:
         """The name to report it by, if it is the feature's."""
         return None
+
+
+def hooks(features: Sequence[Feature], name: str) -> list[Callable[[], Any]]:
+    """The methods of this name that do something. Calling the others would cost a small scene much of its step."""
+    return [
+        getattr(feature, name) for feature in features if getattr(type(feature), name) is not getattr(Feature, name)
+    ]

@@ -23,5 +23,5 @@ def count_idle_runs(bodies: Array[Rigid], colliders: Array[Collider], clock: Clo
     for index in range(len(colliders) - 1, -1, -1):
         collider = colliders[index]
         run = collider.idle_run = run + 1 if bodies[collider.body].idle_run else 0
-        collider.contact_count = 0 if run else collider.contact_count
+        collider.first_contact = -1 if run else collider.first_contact
     clock.are_pairs_stale = True

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, finish_task, next_task, wait_for
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .loads import apply_loads, apply_locks
 from .merging import follow_leader, take_seat
-from .state import Clock, Rigid, next_body
+from .state import BODIES_PER_TASK, Clock, Rigid, bodies_of_task, next_body
 
 _MAX_GYROSCOPIC_TURN = 0.25
 _MAX_GYROSCOPIC_PARTS = 256
@@ -46,45 +47,64 @@ def _head_for_target(body: Rigid, carrier: Rigid, time_left: float) -> None:
 
 
 @kernel
-def kick_bodies(bodies: Array[Rigid], clock: Clock) -> None:
-    """Start a substep from the last one's velocities, so that it can be tried again."""
-    has_passengers = False
+def set_clock(clock: Clock, substep: float, substeps_left: int, is_shortest: bool) -> None:
+    clock.substep, clock.step_left, clock.is_shortest = substep, substep * substeps_left, is_shortest
+    clock.kick = 0.5 * (clock.last_substep + substep)
+
+
+@helper
+def _kick(body: Rigid, clock: Clock) -> None:
+    orientation = body.orientation
+    axis_x, axis_y, axis_z = rotate(orientation, X_AXIS), rotate(orientation, Y_AXIS), rotate(orientation, Z_AXIS)
+    mobility = ONES / body.inertia
+    share_x, share_y, share_z = axis_x * mobility.x, axis_y * mobility.y, axis_z * mobility.z
+    body.inverse_inertia_x = share_x * axis_x.x + share_y * axis_y.x + share_z * axis_z.x
+    body.inverse_inertia_y = share_x * axis_x.y + share_y * axis_y.y + share_z * axis_z.y
+    body.inverse_inertia_z = share_x * axis_x.z + share_y * axis_y.z + share_z * axis_z.z
+    body.inverse_mass = ONES / body.mass
+    body.velocity = add_scaled(body.velocity, clock.kick, clock.gravity)
+    is_round = body.inertia.x == body.inertia.y == body.inertia.z
+    if can_tumble(body) and not is_round:
+        body.spin = rotate(orientation, _tumble(body.inertia, unrotate(orientation, body.spin), clock.kick))
+    body.gyroscopic_spin = body.spin - body.last_spin
+    if body.is_locked:
+        apply_locks(body)
+    if body.is_loaded:
+        apply_loads(body, clock)
+    if body.is_jointed:
+        look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
+
+
+@kernel
+def kick_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> bool:
+    """Start a substep from the last one's velocities, so that it can be tried again.
+
+    Returns whether some bodies that are not dynamic ride on others.
+    """
+    has_passengers, task = False, next_task(crew, -1)
+    while task * BODIES_PER_TASK < len(bodies):
+        index, end = bodies_of_task(bodies, task)
+        while index < end:
+            body = bodies[index]
+            body.drift = body.drift_spin = ZERO
+            body.velocity, body.spin, body.is_stirred = body.last_velocity, body.last_spin, False
+            if body.is_dynamic:
+                _kick(body, clock)
+            else:
+                body.inverse_mass = body.inverse_inertia_x = body.inverse_inertia_y = body.inverse_inertia_z = ZERO
+                if body.has_target:
+                    _head_for_target(body, bodies[body.carrier], clock.step_left)
+                look_ahead(body, body.velocity, body.spin, clock.substep)
+                has_passengers |= body.leader >= 0
+            index = next_body(bodies, index)
+        task = next_task(crew, task)
+    return has_passengers
+
+
+@kernel
+def carry_passengers(bodies: Array[Rigid], clock: Clock) -> None:
     index = next_body(bodies, -1)
     while index < len(bodies):
-        body = bodies[index]
-        body.drift = body.drift_spin = ZERO
-        body.is_stirred = False
-        body.velocity = body.last_velocity
-        body.spin = body.last_spin
-        if body.is_dynamic:
-            orientation = body.orientation
-            axis_x, axis_y = rotate(orientation, X_AXIS), rotate(orientation, Y_AXIS)
-            axis_z = rotate(orientation, Z_AXIS)
-            mobility = ONES / body.inertia
-            share_x, share_y, share_z = axis_x * mobility.x, axis_y * mobility.y, axis_z * mobility.z
-            body.inverse_inertia_x = share_x * axis_x.x + share_y * axis_y.x + share_z * axis_z.x
-            body.inverse_inertia_y = share_x * axis_x.y + share_y * axis_y.y + share_z * axis_z.y
-            body.inverse_inertia_z = share_x * axis_x.z + share_y * axis_y.z + share_z * axis_z.z
-            body.inverse_mass = ONES / body.mass
-            body.velocity = add_scaled(body.velocity, clock.kick, clock.gravity)
-            if can_tumble(body):
-                body.spin = rotate(orientation, _tumble(body.inertia, unrotate(orientation, body.spin), clock.kick))
-            body.gyroscopic_spin = body.spin - body.last_spin
-            if body.is_locked:
-                apply_locks(body)
-            if body.is_loaded:
-                apply_loads(body, clock)
-            if body.is_jointed:
-                look_ahead(body, body.last_velocity, body.last_spin, clock.substep)
-        else:
-            body.inverse_mass = body.inverse_inertia_x = body.inverse_inertia_y = body.inverse_inertia_z = ZERO
-            if body.has_target:
-                _head_for_target(body, bodies[body.carrier], clock.step_left)
-            look_ahead(body, body.velocity, body.spin, clock.substep)
-            has_passengers |= body.leader >= 0
-        index = next_body(bodies, index)
-    index = next_body(bodies, -1)
-    while has_passengers and index < len(bodies):
         body = bodies[index]
         if body.leader >= 0 and not body.is_dynamic:
             follow_leader(body, bodies[body.leader], clock.substep)
@@ -92,31 +112,45 @@ def kick_bodies(bodies: Array[Rigid], clock: Clock) -> None:
         index = next_body(bodies, index)
 
 
+@helper
+def _is_finite(body: Rigid) -> bool:
+    velocity, spin = body.velocity + body.drift, body.spin + body.drift_spin
+    return dot(velocity, velocity) + dot(spin, spin) < _LARGEST_SQUARE
+
+
+@helper
+def _move(body: Rigid, clock: Clock) -> None:
+    if body.is_loaded:
+        body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
+    body.last_velocity, body.last_spin = body.velocity, body.spin
+    body.position = add_scaled(body.position, clock.substep, body.velocity + body.drift)
+    turn = (body.spin + body.drift_spin) * clock.substep
+    if dot(turn, turn) > 0.0:
+        body.orientation = turned(body.orientation, turn)
+
+
 @kernel
-def move_bodies(bodies: Array[Rigid], clock: Clock) -> int:
-    """Returns −1, or, without moving anything, the first body whose motion is not finite."""
-    index = next_body(bodies, -1)
-    while index < len(bodies):
-        velocity, spin = bodies[index].velocity + bodies[index].drift, bodies[index].spin + bodies[index].drift_spin
-        if not dot(velocity, velocity) + dot(spin, spin) < _LARGEST_SQUARE:
-            return index
-        index = next_body(bodies, index)
-    index = next_body(bodies, -1)
-    while index < len(bodies):
-        body = bodies[index]
-        if body.is_loaded:
-            body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
-        body.last_velocity = body.velocity
-        body.last_spin = body.spin
-        body.position = add_scaled(body.position, clock.substep, body.velocity + body.drift)
-        turn = (body.spin + body.drift_spin) * clock.substep
-        if dot(turn, turn) > 0.0:
-            body.orientation = turned(body.orientation, turn)
-        index = next_body(bodies, index)
-    index = next_body(bodies, -1)
-    while index < len(bodies):
-        if bodies[index].leader >= 0:
-            take_seat(bodies[index], bodies[bodies[index].leader])
-        index = next_body(bodies, index)
-    clock.last_substep = clock.substep
-    return -1
+def move_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> int:
+    """Returns zero, or, without moving anything, how far from the end the first body is whose motion is not finite.
+
+    In three stages: check, move, and put the members of merged groups in their seats.
+    """
+    count, failed, ticket = (len(bodies) - 1) // BODIES_PER_TASK + 1, 0, next_task(crew, -1)
+    while ticket < 3 * count:
+        stage = ticket // count
+        wait_for(crew, stage * count)
+        index, end = bodies_of_task(bodies, ticket - stage * count)
+        while index < end and (stage == 0 or not clock.has_failed) and (stage < 2 or clock.has_leaders):
+            body = bodies[index]
+            if stage == 0 and not _is_finite(body):
+                failed, clock.has_failed = max(failed, len(bodies) - index), True
+            elif stage == 1:
+                _move(body, clock)
+            elif stage == 2 and body.leader >= 0:
+                take_seat(body, bodies[body.leader])
+            index = next_body(bodies, index)
+        if stage == 2 and not clock.has_failed:
+            clock.last_substep = clock.substep
+        finish_task(crew)
+        ticket = next_task(crew, ticket)
+    return failed

@@ -5,11 +5,11 @@ from __future__ import annotations
 import math
 from typing import NamedTuple
 
-from ..collision.records import Contact
-from ..jit import Array, Record, helper
-from ..math.vectors import Vec3, highest, length, lowest
+from ..collision.records import Link
+from ..jit import Array, Record, Small, helper
+from ..math.vectors import Vec3, dot, highest, length, lowest
 from .rows import Rows
-from .state import Rigid, next_body
+from .state import Clock, Rigid, next_body
 
 
 class Island(Record):
@@ -24,6 +24,11 @@ class Island(Record):
     top_speed: float
     first_contact: int
     contact_count: int
+    # Of the points that the direct solver does not have: how many, and how many of them are new.
+    swept_points: int
+    new_points: int
+    # Whether its contacts count the substeps in which the sweeps did not converge; see settling.py.
+    may_settle: bool
     # The blocks that the sweeps visit, and whether they have changed rows of the direct solver's.
     first_swept: int
     was_swept: bool
@@ -38,25 +43,37 @@ class Island(Record):
     is_unresolved: bool
     last_error: float
     load: float
+    strain: float
+    factorisations: int
 
 
 class Member(Record):
-    """Per body: the union-find forest, and the mass that rests on it."""
+    """Per body, in one cache line: the union-find forest, the mass that rests on it, and its contacts' colours."""
 
-    parent: int
+    parent: Small
+    island: Small
+    support_count: Small
+    waiting_for: Small
+    first_support: Small
+    is_dynamic: bool
+    # Dynamic, and without a joint.
+    is_loose: bool
     load: float
-    support_count: int
-    waiting_for: int
-    first_support: int
+    mass: float
+    radius: float
+    # Its velocity along gravity, times gravity.
+    falling: float
+    colours: int
 
 
 class Grouping(NamedTuple):
     islands: Array[Island]
     members: Array[Member]
     queue: Array[int]
-    next_support: Array[int]
-    # The touching contacts, island by island.
-    contact_order: Array[int]
+    next_support: Array[Small]
+    # The touching contacts, island by island, and those of them that have rows.
+    contact_order: Array[Small]
+    with_rows: Array[Small]
 
 
 @helper
@@ -68,10 +85,24 @@ def _root(members: Array[Member], body: int) -> int:
 
 
 @helper
-def _unite(bodies: Array[Rigid], members: Array[Member], a: int, b: int) -> None:
-    if bodies[a].is_dynamic and bodies[b].is_dynamic:
-        a, b = _root(members, a), _root(members, b)
-        members[max(a, b)].parent = min(a, b)
+def _unite(members: Array[Member], a: int, b: int) -> None:
+    a, b = _root(members, a), _root(members, b)
+    members[max(a, b)].parent = min(a, b)
+
+
+@helper
+def _enrol(bodies: Array[Rigid], members: Array[Member], clock: Clock) -> None:
+    has_leaders, index = False, next_body(bodies, -1)
+    while index < len(bodies):
+        body, member = bodies[index], members[index]
+        member.parent, member.first_support = index, -1
+        member.support_count = member.waiting_for = member.colours = 0
+        member.is_dynamic, member.is_loose = body.is_dynamic, body.is_dynamic and not body.is_jointed
+        member.load = member.mass = body.mass
+        member.radius, member.falling = body.radius, dot(body.last_velocity, clock.gravity)
+        has_leaders |= body.leader >= 0
+        index = next_body(bodies, index)
+    clock.has_leaders, clock.has_failed = has_leaders, False
 
 
 @helper
@@ -79,8 +110,8 @@ def _open_island(island: Island, body: Rigid) -> None:
     island.mass = island.largest_radius = island.most_mass = island.top_speed = 0.0
     island.least_mass = math.inf
     island.lower = island.upper = body.position
-    island.is_jointed = island.has_contacts = island.was_swept = False
-    island.body_count = island.contact_count = island.node_count = 0
+    island.is_jointed = island.has_contacts = island.was_swept = island.may_settle = False
+    island.body_count = island.contact_count = island.node_count = island.swept_points = island.new_points = 0
     island.first_block = island.first_swept = -1
 
 
@@ -97,24 +128,37 @@ def _add_to_island(island: Island, body: Rigid) -> None:
 
 @helper
 def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
-    count, index = 0, next_body(bodies, -1)
+    count, index, members = 0, next_body(bodies, -1), grouping.members
     while index < len(bodies):
-        body = bodies[index]
-        body.island, body.is_solved_directly = -1, False
+        body, number = bodies[index], -1
         if body.is_dynamic:
-            root = _root(grouping.members, index)
-            body.island = count if root == index else bodies[root].island
+            root = _root(members, index)
+            number = count if root == index else members[root].island
             if root == index:
                 _open_island(grouping.islands[count], body)
                 count += 1
-            _add_to_island(grouping.islands[body.island], body)
+            _add_to_island(grouping.islands[number], body)
+        body.island = members[index].island = number
+        body.is_solved_directly = False
         index = next_body(bodies, index)
     return count
 
 
 @helper
-def island_of(bodies: Array[Rigid], islands: Array[Island], contact: Contact) -> Island:
-    return islands[max(bodies[contact.body_a].island, bodies[contact.body_b].island)]
+def _sort_contacts(links: Array[Link], touching: Array[int], count: int, grouping: Grouping, island_count: int) -> None:
+    members, islands, owners = grouping.members, grouping.islands, grouping.next_support
+    for index in range(count):
+        link = links[touching[index]]
+        owners[index] = max(members[link.body_a].island, members[link.body_b].island)
+        islands[owners[index]].contact_count += 1
+    end = 0
+    for index in range(island_count):
+        end += islands[index].contact_count
+        islands[index].first_contact = end
+    for index in range(count - 1, -1, -1):
+        island = islands[owners[index]]
+        island.first_contact -= 1
+        grouping.contact_order[island.first_contact] = touching[index]
 
 
 @helper
@@ -122,38 +166,32 @@ def group_bodies(
     bodies: Array[Rigid],
     system: Rows,
     block_count: int,
-    contacts: Array[Contact],
+    links: Array[Link],
     touching: Array[int],
     count: int,
+    clock: Clock,
     grouping: Grouping,
 ) -> int:
     """Number the islands and sort the touching contacts by them. Returns how many islands there are."""
-    members, islands = grouping.members, grouping.islands
-    index = next_body(bodies, -1)
+    members = grouping.members
+    _enrol(bodies, members, clock)
+    index = next_body(bodies, -1) if clock.has_leaders else len(bodies)
     while index < len(bodies):
-        members[index].parent = index
-        index = next_body(bodies, index)
-    index = next_body(bodies, -1)
-    while index < len(bodies):
-        if bodies[index].leader >= 0:
-            _unite(bodies, members, index, bodies[index].leader)
+        leader = bodies[index].leader
+        if leader >= 0 and bodies[index].is_dynamic and bodies[leader].is_dynamic:
+            _unite(members, index, leader)
         index = next_body(bodies, index)
     for index in range(block_count):
-        block = system.blocks[index]
-        for slot in range(block.first_slot + 1, block.first_slot + block.slot_count):
-            for other in range(block.first_slot, slot):
-                _unite(bodies, members, system.slots[slot].body, system.slots[other].body)
+        block, first = system.blocks[index], -1
+        for slot in range(block.first_slot, block.first_slot + block.slot_count):
+            body = system.slots[slot].body
+            if bodies[body].is_dynamic:
+                first = body if first < 0 else first
+                _unite(members, body, first)
     for index in range(count):
-        _unite(bodies, members, contacts[touching[index]].body_a, contacts[touching[index]].body_b)
+        link = links[touching[index]]
+        if members[link.body_a].is_dynamic and members[link.body_b].is_dynamic:
+            _unite(members, link.body_a, link.body_b)
     island_count = _number_islands(bodies, grouping)
-    for index in range(count):
-        island_of(bodies, islands, contacts[touching[index]]).contact_count += 1
-    end = 0
-    for index in range(island_count):
-        end += islands[index].contact_count
-        islands[index].first_contact = end
-    for index in range(count - 1, -1, -1):
-        island = island_of(bodies, islands, contacts[touching[index]])
-        island.first_contact -= 1
-        grouping.contact_order[island.first_contact] = touching[index]
+    _sort_contacts(links, touching, count, grouping, island_count)
     return island_count

@@ -29,8 +29,9 @@ def _push(bodies: Array[Rigid], system: Rows, block: Block, place: int, impulse:
         body = bodies[system.slots[block.first_slot + slot].body]
         entry = system.jacobian[block.first_entry + place * block.slot_count + slot]
         change = response(body, entry * (impulse - row.swept_impulse))
-        body.velocity += change.linear
-        body.spin += change.angular
+        if body.is_dynamic:  # other threads read the rest
+            body.velocity += change.linear
+            body.spin += change.angular
     row.swept_impulse = impulse
 
 
@@ -104,7 +105,7 @@ def _drift_apart(bodies: Array[Rigid], system: Rows, block: Block, place: int) -
     push = (row.recovery - rate) / row.mobility
     for slot in range(block.slot_count if push > 0.0 or row.law != STOP else 0):
         body = bodies[system.slots[block.first_slot + slot].body]
-        if not body.is_solved_directly:  # a push would tear it from its joints
+        if body.is_dynamic and not body.is_solved_directly:  # a push would tear it from its joints
             change = response(body, system.jacobian[first_entry + slot] * push)
             body.drift += change.linear
             body.drift_spin += change.angular

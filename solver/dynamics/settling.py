@@ -7,8 +7,8 @@ that hold it. From those, the sweeps have nothing left to do.
 
 from __future__ import annotations
 
-from ..collision.records import Contact, ContactPoint
-from ..jit import Array, helper
+from ..collision.records import Contact, ContactPoint, Pairs
+from ..jit import Array, Small, helper
 from .islands import Island
 from .state import Clock
 
@@ -30,20 +30,15 @@ def _restore_swept_forces(contact: Contact, points: Array[ContactPoint]) -> None
 
 @helper
 def is_settling(
-    island: Island,
-    contacts: Array[Contact],
-    points: Array[ContactPoint],
-    order: Array[int],
-    clock: Clock,
-    is_tall: bool,
+    island: Island, pairs: Pairs, order: Array[Small], point_count: int, clock: Clock, is_tall: bool, was_direct: bool
 ) -> bool:
-    first, count = island.first_contact, island.contact_count
+    first, count, contacts = island.first_contact, island.contact_count, pairs.contacts
     if count > min(_MAX_CONTACTS, _MAX_CONTACTS_PER_BODY * island.body_count):
         return False
-    point_count = waited = left = 0
-    for place in range(first, first + count):
+    island.may_settle = point_count >= _MIN_POINTS_PER_CONTACT * count
+    waited = left = 0
+    for place in range(first, first + count if island.may_settle or was_direct else first):
         contact = contacts[order[place]]
-        point_count += contact.point_count
         waited += contact.unconverged_substeps
         left = max(left, contact.direct_substeps_left)
     # Forces that still brake a stack would launch it once the sweeps took them for its weight, so
@@ -51,7 +46,7 @@ def is_settling(
     has_failed = False
     if left == 0:
         is_due = clock.last_substep == 0.0 or (is_tall and waited >= _PATIENCE * count)
-        if not is_due or point_count < _MIN_POINTS_PER_CONTACT * count or island.top_speed > _STILL_SPEED:
+        if not is_due or not island.may_settle or island.top_speed > _STILL_SPEED:
             return False
         left = _MAX_TRY
     elif island.top_speed < _REST_SPEED:
@@ -63,5 +58,5 @@ def is_settling(
         contact = contacts[order[place]]
         contact.direct_substeps_left, contact.unconverged_substeps = left, -_BACKOFF * int(has_failed)
         if has_failed:
-            _restore_swept_forces(contact, points)
+            _restore_swept_forces(contact, pairs.points)
     return left > 0

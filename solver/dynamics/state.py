@@ -7,6 +7,7 @@ from ..math.vectors import Quat, Vec3, Vec6
 
 # Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
 REFERENCE_GRAVITY = 9.81
+BODIES_PER_TASK = 256
 # As in SolveType.
 AUTOMATIC, DIRECT, ITERATIVE, SPLIT, DIRECT_AND_ITERATIVE = range(5)
 
@@ -19,8 +20,13 @@ class Clock(Record):
     kick: float
     step_left: float
     is_shortest: bool
+    # In this substep: whether some motion is not finite, and whether any body rides on another.
+    has_failed: bool
+    has_leaders: bool
     # Something has changed which colliders meet.
     are_pairs_stale: bool
+    # The list of pairs may grow to this length before it is made anew.
+    pair_budget: int
     # From SolverSettings.
     min_sweeps: int
     max_sweeps: int
@@ -48,6 +54,7 @@ class Rigid(Record):
     orientation: Quat
     last_velocity: Vec3
     last_spin: Vec3
+    gyroscopic_spin: Vec3
     mass: float
     inertia: Vec3
     radius: float
@@ -62,21 +69,21 @@ class Rigid(Record):
     is_wheel: bool
     # It is one of many light parts that stand in for each other, so its rows are solved to its machine's scale.
     is_minor: bool
+    # It is dynamic to the user, and at rest on something that carries it.
+    is_resting: bool
+    # In this substep it has rows that would not notice if it were put to rest.
+    is_stirred: bool
     island: int
+    # See merging.py. A leader starts the list of its members, and −1 stands for none.
+    leader: int
     # An idle body is left out of every stage. This many in a row are idle from it on, so that they cost nothing.
     idle_run: int
     # A member has no pairs with the others of its group. Zero is no group.
     group: int
     is_member: bool
-    # It is dynamic to the user, and at rest on something that carries it.
-    is_resting: bool
     # For users: bodies that are merged share a number above zero.
     merged_group: int
-    # In this substep it has rows that would not notice if it were put to rest.
-    is_stirred: bool
 
-    # See merging.py. A leader starts the list of its members, and −1 stands for none.
-    leader: int
     next_member: int
     seat_position: Vec3
     seat_orientation: Quat
@@ -85,7 +92,6 @@ class Rigid(Record):
     lookahead: Vec6
     next_position: Vec3
     next_orientation: Quat
-    gyroscopic_spin: Vec3
 
     # Per principal axis; see added_inertia.py.
     held_stiffness: Vec3
@@ -124,3 +130,9 @@ def next_body(bodies: Array[Rigid], index: int) -> int:
     while index < len(bodies) and bodies[index].idle_run:
         index += bodies[index].idle_run
     return index
+
+
+@helper
+def bodies_of_task(bodies: Array[Rigid], task: int) -> tuple[int, int]:
+    """The first one that is not idle, and the end."""
+    return next_body(bodies, task * BODIES_PER_TASK - 1), min((task + 1) * BODIES_PER_TASK, len(bodies))

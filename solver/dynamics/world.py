@@ -6,7 +6,7 @@ import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from typing import Any, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import numpy as np
 
@@ -15,11 +15,12 @@ from ..collision.colliders import build_colliders, has_moving_surfaces
 from ..collision.detector import Detector
 from ..collision.rules import build_pairing
 from ..jit import Record, zeros
+from ..jit.team import Team
 from ..math import poses
 from ..model import Model
 from ..problems import Problem, SimulationError
-from .feature import Feature
-from .integration import kick_bodies, move_bodies
+from .feature import Feature, hooks
+from .integration import carry_passengers, kick_bodies, move_bodies, set_clock
 from .origins import aim_bodies, write_origin_poses
 from .rigid_bodies import build_rigid_bodies
 from .row_store import RowStore
@@ -29,10 +30,12 @@ from .statistics import COLLISION, FEATURES, INTEGRATION, SOLVING, Statistics, S
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
-KERNELS = (kick_bodies, move_bodies, aim_bodies, write_origin_poses)
+KERNELS = (set_clock, kick_bodies, carry_passengers, move_bodies, aim_bodies, write_origin_poses)
 # The substeps are halved after this many steps in a row whose strain would have allowed it.
 _CALM_STEPS = 6
 _CALM_STRAIN = 0.35
+# With less work than this for it, waking a thread costs more than it saves.
+_BODIES_PER_THREAD = 700
 _CLOCK_SETTINGS = (
     "min_sweeps",
     "max_sweeps",
@@ -47,6 +50,15 @@ class Pace(Record):
     steps: int
     substeps: int
     calm_steps: int
+
+
+class _Hooks(NamedTuple):
+    begin_step: list[Callable[[], Any]]
+    write_loads: list[Callable[[], Any]]
+    write_rows: list[Callable[[], Any]]
+    rejects_substep: list[Callable[[], Any]]
+    finish_substep: list[Callable[[], Any]]
+    finish_step: list[Callable[[], Any]]
 
 
 class World:
@@ -71,6 +83,7 @@ class World:
         self._stopwatch: Stopwatch | None = None
         # Called after each substep, to read what the next would overwrite.
         self.substep_observers: list[Callable[[], None]] = []
+        self.team = Team(model.settings.threads)
         self._exclusions: Counter[int] = Counter()
         self.features: list[Feature] = []
         self.blocks_of: dict[type[Feature], range] = {}
@@ -80,10 +93,11 @@ class World:
             self.blocks_of[kind] = range(first, self.rows.lasting[0])
         colliders, geometry, self.collider_shapes = build_colliders(model, self.bodies)
         pairing = build_pairing(model, colliders, self.collider_shapes, self._exclusions, self.index_of)
-        self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model.bodies))
+        self.detector = Detector(colliders, geometry, pairing, has_moving_surfaces(model.bodies), self.team)
         refinements = model.settings.max_position_iterations
-        self.solvers = Solvers(self.clock, self.rows, self.detector, self.features, refinements)
+        self.solvers = Solvers(self.clock, self.rows, self.detector, self.features, refinements, self.team)
         self._transient_features = [feature for feature in self.features if feature.has_transients]
+        self._hooks = _Hooks(*(hooks(self.features, name) for name in _Hooks._fields))
         self._clock["substep"] = model.step
         for feature in self.features:
             feature.start()
@@ -152,18 +166,14 @@ class World:
             stage_seconds=self._stopwatch.take(),
         )
 
-    def _lap(self, stage: int) -> None:
-        if self._stopwatch:
-            self._stopwatch.lap(stage)
-
     def step(self) -> None:
         if self._stopwatch:
             self._stopwatch.start()
         pace = self._pace
         substeps = left = int(pace["substeps"])
         worst_strain = 0.0
-        for feature in self.features:
-            feature.begin_step()
+        for begin_step in self._hooks.begin_step:
+            begin_step()
         while left:
             strain = self._try_substep(substeps, left)
             if strain < 0.0:
@@ -183,22 +193,24 @@ class World:
                 (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
             )
         pace["steps"] += 1
-        for feature in self.features:
-            feature.finish_step()
+        for finish_step in self._hooks.finish_step:
+            finish_step()
 
     def _try_substep(self, substeps: int, substeps_left: int) -> float:
         """Returns the strain, or −1 if a feature has adapted to the result."""
-        clock, length, rows = self._clock, self.step_length / substeps, self.rows
-        clock["is_shortest"] = substeps == self._max_substeps
-        clock["substep"], clock["step_left"] = length, length * substeps_left
-        clock["kick"] = 0.5 * (clock["last_substep"] + length)
-        for feature in self.features:
-            feature.write_loads()
-        self._lap(FEATURES)
-        kick_bodies(rows.bodies, self.clock)
-        self._lap(INTEGRATION)
+        rows, watch = self.rows, self._stopwatch
+        set_clock(self.clock, self.step_length / substeps, substeps_left, substeps == self._max_substeps)
+        for write_loads in self._hooks.write_loads:
+            write_loads()
+        if watch:
+            watch.lap(FEATURES)
+        if self.team.run(self.detector.listed_count // _BODIES_PER_THREAD, kick_bodies, rows.bodies, self.clock):
+            carry_passengers(rows.bodies, self.clock)
+        if watch:
+            watch.lap(INTEGRATION)
         strain = self.detector.detect(rows.bodies, self.clock)
-        self._lap(COLLISION)
+        if watch:
+            watch.lap(COLLISION)
         if strain > 1.0 and substeps < self._max_substeps:
             return strain
         for feature in self._transient_features:
@@ -206,30 +218,38 @@ class World:
                 return -1.0
         if self._transient_features:
             rows.drop_transients()
-        for feature in self.features:
-            feature.write_rows()
+        for write_rows in self._hooks.write_rows:
+            write_rows()
         if self._transient_features:
             rows.count_transients()
-        self._lap(FEATURES)
+        if watch:
+            watch.lap(FEATURES)
         strain = max(strain, self.solvers.solve())
-        self._lap(SOLVING)
+        if watch:
+            watch.lap(SOLVING)
         for feature in self._transient_features:
             if feature.adapts():
                 return -1.0
         return strain
 
     def _is_rejected(self) -> bool:
-        for feature in self.features:  # noqa: SIM110 (a generator would cost more than the calls)
-            if feature.rejects_substep():
+        for rejects in self._hooks.rejects_substep:  # noqa: SIM110 (a generator would cost more than the calls)
+            if rejects():
                 return True
         return False
 
     def _accept_substep(self) -> None:
+        watch = self._stopwatch
         self.solvers.accept()
-        self._lap(SOLVING)
-        failed = move_bodies(self.rows.all_bodies, self.clock)
-        self._lap(INTEGRATION)
-        if failed >= 0:
+        if watch:
+            watch.lap(SOLVING)
+        from_end = self.team.run(
+            self.detector.listed_count // _BODIES_PER_THREAD, move_bodies, self.rows.all_bodies, self.clock
+        )
+        if watch:
+            watch.lap(INTEGRATION)
+        if from_end:
+            failed = len(self.rows.all_bodies) - from_end
             owners = (feature.owner_of(failed) for feature in self._transient_features)
             name = self.names[failed] if failed < len(self.names) else next(filter(None, owners))
             message = (
@@ -238,8 +258,8 @@ class World:
             )
             raise SimulationError([Problem(name, message)])
         self.detector.finish_substep()
-        for feature in self.features:
-            feature.finish_substep()
+        for finish_substep in self._hooks.finish_substep:
+            finish_substep()
         for observe in self.substep_observers:
             observe()
 

@@ -36,6 +36,7 @@ def _compile(function: Callable[..., Any], *, is_kernel: bool) -> Any:
     result = numba_type(hints.pop("return"))
     flags: Any = compiler.Flags()
     flags.nrt = False
+    flags.release_gil = is_kernel
     flags.error_model = "numpy"
     flags.no_cfunc_wrapper = flags.no_rewrites = True
     flags.no_cpython_wrapper = flags.no_compile = not is_kernel

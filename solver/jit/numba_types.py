@@ -13,11 +13,21 @@ from numba.core.imputils import lower_builtin, lower_getattr_generic, lower_seta
 from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, register_model, type_callable, unbox
 
+from ..math.packs import Pack3
+from . import atomics
+from .numba_packs import PACK3, declare
 from .numba_vectors import VectorType
-from .records import Array, Record, field_types, layout
+from .records import Array, Record, Small, field_types, layout
 
 _BYTES = ir.IntType(8).as_pointer()
-_SCALARS = {float: types.float64, int: types.int64, bool: types.boolean, type(None): types.none}
+_SCALARS = {
+    float: types.float64,
+    int: types.int64,
+    Small: types.int64,
+    bool: types.boolean,
+    type(None): types.none,
+    Pack3: PACK3,
+}
 _NUMPY_MAX_DIMENSIONS = 64
 
 
@@ -60,14 +70,22 @@ class _ArrayModel(models.StructModel):
         super().__init__(manager, array, [("data", types.voidptr), ("length", types.int64)])
 
 
-def _load(context: Any, builder: Any, kind: Any, address: Any) -> Any:
+def _load(context: Any, builder: Any, annotation: Any, address: Any) -> Any:
+    kind = numba_type(annotation)
     if isinstance(kind, RecordType):
         return address
+    if annotation is Small:
+        return builder.sext(builder.load(builder.bitcast(address, cgutils.int32_t.as_pointer())), cgutils.intp_t)
     pointer = builder.bitcast(address, context.get_data_type(kind).as_pointer())
     return context.unpack_value(builder, kind, pointer, align=1 if kind == types.boolean else 8)
 
 
-def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any) -> None:
+def _store(context: Any, builder: Any, annotation: Any, address: Any, value: Any, given: Any) -> None:
+    kind = numba_type(annotation)
+    value = context.cast(builder, value, given, kind)
+    if annotation is Small:
+        builder.store(builder.trunc(value, cgutils.int32_t), builder.bitcast(address, cgutils.int32_t.as_pointer()))
+        return
     if isinstance(kind, RecordType):
         cgutils.raw_memmove(builder, address, value, cgutils.intp_t(layout(kind.record).itemsize), 1)
         return
@@ -77,7 +95,7 @@ def _store(context: Any, builder: Any, kind: Any, address: Any, value: Any) -> N
 
 def _field(builder: Any, kind: RecordType, record: Any, name: str) -> tuple[Any, Any]:
     offset = layout(kind.record).fields[name][1]  # type: ignore[index]
-    return numba_type(field_types(kind.record)[name]), builder.gep(record, [cgutils.intp_t(offset)], inbounds=True)
+    return field_types(kind.record)[name], builder.gep(record, [cgutils.intp_t(offset)], inbounds=True)
 
 
 @infer_getattr
@@ -96,8 +114,7 @@ def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: 
 
 @lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    field, address = _field(builder, signature.args[0], arguments[0], name)
-    _store(context, builder, field, address, context.cast(builder, arguments[1], signature.args[1], field))
+    _store(context, builder, *_field(builder, signature.args[0], arguments[0], name), arguments[1], signature.args[1])
 
 
 def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
@@ -107,7 +124,7 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[A
         with builder.if_then(builder.icmp_unsigned(">=", index, builder.extract_value(arguments[0], 1)), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside Array[{item.__name__}]",))
     offset = builder.mul(index, index.type(layout(item).itemsize))
-    return numba_type(item), builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True)
+    return item, builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True)
 
 
 @type_callable(operator.getitem)
@@ -127,8 +144,7 @@ def _type_set_item(_: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    item, address = _item(context, builder, signature, arguments)
-    _store(context, builder, item, address, context.cast(builder, arguments[2], signature.args[2], item))
+    _store(context, builder, *_item(context, builder, signature, arguments), arguments[2], signature.args[2])
     return context.get_dummy_value()
 
 
@@ -140,6 +156,36 @@ def _type_length(_: Any) -> Any:
 @lower_builtin(len, ArrayType)
 def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     return builder.extract_value(arguments[0], 1)
+
+
+def _counter(builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value)[1]
+    return builder.bitcast(address, cgutils.intp_t.as_pointer())
+
+
+@declare(atomics.count_up, lambda *_: types.int64, RecordType, types.StringLiteral)
+def _count_up(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.atomic_rmw("add", _counter(builder, signature, arguments), cgutils.intp_t(1), "acq_rel")
+
+
+@declare(atomics.read_count, lambda *_: types.int64, RecordType, types.StringLiteral)
+def _read_count(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    return builder.load_atomic(_counter(builder, signature, arguments), "acquire", 8, typ=cgutils.intp_t)
+
+
+@declare(atomics.call_address, lambda *_: types.none, types.Integer)
+def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    builder.call(builder.inttoptr(arguments[0], ir.FunctionType(cgutils.int32_t, []).as_pointer()), [])
+    return context.get_dummy_value()
+
+
+@declare(atomics.prefetch, lambda *_: types.none, RecordType, types.StringLiteral)
+def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value)[1]
+    kind = ir.FunctionType(ir.VoidType(), [_BYTES, *[cgutils.int32_t] * 3])
+    function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
+    builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
+    return context.get_dummy_value()
 
 
 def _unbox_flat(item: type, array: Any, call: Any, least_length: int) -> tuple[Any, Any, Any]:

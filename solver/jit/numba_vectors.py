@@ -66,12 +66,12 @@ def _gather(builder: Any, scalars: Sequence[Any]) -> Any:
     return vector
 
 
-def _shuffle(builder: Any, vector: Any, lanes: Sequence[int], other: Any = None) -> Any:
+def shuffle(builder: Any, vector: Any, lanes: Sequence[int], other: Any = None) -> Any:
     mask = ir.VectorType(_LANE, len(lanes))([_LANE(lane) for lane in lanes])
     return builder.shuffle_vector(vector, vector if other is None else other, mask)
 
 
-def _call(builder: Any, name: str, *operands: Any) -> Any:
+def call_intrinsic(builder: Any, name: str, *operands: Any) -> Any:
     kind = operands[0].type
     suffix = f"v{kind.count}f64" if isinstance(kind, ir.VectorType) else "f64"
     signature = ir.FunctionType(kind, [kind] * len(operands))
@@ -94,7 +94,7 @@ def _get_part(context: Any, builder: Any, kind: VectorType, vector: Any, name: s
     part = vars(kind.lanes)[name]
     if isinstance(part, vectors.Lane):
         return _lane(builder, vector, part.index)
-    return _shuffle(builder, vector, range(part.first, part.first + 3))
+    return shuffle(builder, vector, range(part.first, part.first + 3))
 
 
 def _define(function: Any, operands: Sequence[Any], emit: Callable[..., Any], result: Any = None) -> None:
@@ -135,7 +135,7 @@ def _scale(builder: Any, vector: Any, factor: Any) -> Any:
 def _dot(builder: Any, a: Any, b: Any) -> Any:
     product = builder.fmul(a, b)
     if product.type.count == 6:
-        product = builder.fadd(_shuffle(builder, product, (0, 1, 2)), _shuffle(builder, product, (3, 4, 5)))
+        product = builder.fadd(shuffle(builder, product, (0, 1, 2)), shuffle(builder, product, (3, 4, 5)))
     total = _lane(builder, product, 0)
     for lane in range(1, product.type.count):
         total = builder.fadd(total, _lane(builder, product, lane))
@@ -144,9 +144,9 @@ def _dot(builder: Any, a: Any, b: Any) -> Any:
 
 def _cross(builder: Any, a: Any, b: Any) -> Any:
     rolled = builder.fsub(
-        builder.fmul(a, _shuffle(builder, b, (1, 2, 0))), builder.fmul(_shuffle(builder, a, (1, 2, 0)), b)
+        builder.fmul(a, shuffle(builder, b, (1, 2, 0))), builder.fmul(shuffle(builder, a, (1, 2, 0)), b)
     )
-    return _shuffle(builder, rolled, (1, 2, 0))
+    return shuffle(builder, rolled, (1, 2, 0))
 
 
 def _select(builder: Any, comparison: str, a: Any, b: Any) -> Any:
@@ -171,22 +171,26 @@ def _define_all() -> None:
     _define(operator.truediv, pair, lambda builder, a, b: builder.fdiv(a, b))
     _define(operator.truediv, (Lanes, float), lambda builder, a, b: _scale(builder, a, builder.fdiv(b.type(1), b)))
     _define(operator.neg, (Lanes,), lambda builder, a: builder.fneg(a))
-    _define(abs, (Lanes,), lambda builder, a: _call(builder, "fabs", a))
-    _define(vectors.copy_signs, pair, lambda builder, a, b: _call(builder, "copysign", a, b))
+    _define(abs, (Lanes,), lambda builder, a: call_intrinsic(builder, "fabs", a))
+    _define(vectors.copy_signs, pair, lambda builder, a, b: call_intrinsic(builder, "copysign", a, b))
     _define(vectors.lowest, pair, lambda builder, a, b: _select(builder, "<", a, b))
     _define(vectors.highest, pair, lambda builder, a, b: _select(builder, ">", a, b))
     _define(vectors.is_below, pair, _is_below, types.boolean)
     _define(vectors.cross, pair, _cross)
     _define(vectors.dot, pair, _dot, types.float64)
-    _define(vectors.length, (Lanes,), lambda builder, a: _call(builder, "sqrt", _dot(builder, a, a)), types.float64)
+    _define(
+        vectors.length, (Lanes,), lambda builder, a: call_intrinsic(builder, "sqrt", _dot(builder, a, a)), types.float64
+    )
     _define(
         vectors.add_scaled,
         (Lanes, float, Lanes),
-        lambda builder, base, factor, step: _call(builder, "fmuladd", _spread(builder, factor, step), step, base),
+        lambda builder, base, factor, step: call_intrinsic(
+            builder, "fmuladd", _spread(builder, factor, step), step, base
+        ),
     )
     _define(Vec3, (float,) * 3, lambda builder, *scalars: _gather(builder, scalars), VectorType(Vec3))
     _define(Quat, (float,) * 4, lambda builder, *scalars: _gather(builder, scalars), VectorType(Quat))
-    _define(Vec6, pair, lambda builder, a, b: _shuffle(builder, a, range(6), b), VectorType(Vec6))
+    _define(Vec6, pair, lambda builder, a, b: shuffle(builder, a, range(6), b), VectorType(Vec6))
 
 
 _define_all()

@@ -8,11 +8,21 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints, overloa
 import numpy as np
 
 _Item = TypeVar("_Item")
-_SCALARS: dict[type, type] = {float: np.float64, int: np.int64, bool: np.bool_}
+_CACHE_LINE = 64
+
+if TYPE_CHECKING:
+    Small = int
+else:
+
+    class Small:
+        """An int that is stored in 32 bits."""
+
+
+_SCALARS: dict[type, type] = {float: np.float64, int: np.int64, Small: np.int32, bool: np.bool_}
 
 
 class Record:
-    """Subclass and annotate fields with float, int, bool, Vec3, Quat or Vec6.
+    """Subclass and annotate fields with float, int, Small, bool, or a vector or a pack.
 
     In a kernel a record is a reference into its array and its fields are values. A kernel
     parameter annotated with a record class takes an array of one such record.
@@ -49,20 +59,38 @@ def layout(item: Any) -> np.dtype:
         (name, _SCALARS[kind]) if kind in _SCALARS else (name, np.float64, (kind.width,))  # type: ignore[attr-defined]
         for name, kind in field_types(item).items()
     ]
-    return np.dtype(fields, align=True)
+    packed = np.dtype(fields, align=True)
+    if packed.itemsize < 4 * _CACHE_LINE:
+        return packed
+    # In whole lines, the fields that are read together stay in as few as possible.
+    names, formats = packed.names or (), [packed[name] for name in packed.names or ()]
+    size = -(-packed.itemsize // _CACHE_LINE) * _CACHE_LINE
+    return np.dtype({"names": names, "formats": formats, "itemsize": size}, align=True)
+
+
+def _aligned_zeros(count: int, kind: np.dtype) -> Any:
+    size = int(count) * kind.itemsize
+    memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    start = -memory.__array_interface__["data"][0] % _CACHE_LINE
+    return memory[start : start + size].view(kind)
 
 
 def zeros(item: type[_Item], count: int) -> Any:
-    return np.zeros(count, layout(item))  # type: ignore[arg-type]
+    return _aligned_zeros(count, layout(item))  # type: ignore[arg-type]
 
 
 def grown(array: Any, needed: int) -> Any:
     """`array` if it holds `needed` items, else a copy with room to spare."""
     if len(array) >= needed:
         return array
-    larger = np.zeros(needed + needed // 2, array.dtype)
+    larger = renewed(array, needed)
     larger[: len(array)] = array
     return larger
+
+
+def renewed(array: Any, needed: int) -> Any:
+    """As `grown`, for an array whose content does not matter. Room that is never written to takes no memory."""
+    return array if len(array) >= needed else _aligned_zeros(needed + needed // 2, array.dtype)
 
 
 def joined(item: type, parts: list[Any]) -> Any:

@@ -60,12 +60,13 @@ def _revive(scene: Scene, merged: Merged, index: int) -> None:
     saved, bond = merged.contacts[index], merged.bonds[index]
     b = scene.colliders[saved.collider_b]
     turn = compose(scene.bodies[merged.groups[bond.group].last_host].orientation, inverse(bond.turn))
-    for place in range(b.first_contact, b.first_contact + b.contact_count):
+    place = b.first_contact
+    while place >= 0:
         contact = scene.contacts[place]
+        first, following = contact.first_point, contact.next_of_b
         if contact.collider_a == saved.collider_a and not contact.is_detected:
-            first = contact.first_point
             scene.contacts[place] = saved
-            contact.first_point = first
+            contact.first_point, contact.next_of_b = first, following
             for number in range(saved.point_count):
                 scene.points[first + number] = merged.points[saved.first_point + number]
                 point = scene.points[first + number]
@@ -73,6 +74,7 @@ def _revive(scene: Scene, merged: Merged, index: int) -> None:
                     rotate(turn, point.friction_force),
                     rotate(turn, point.resisting_torque),
                 )
+        place = following
 
 
 @kernel

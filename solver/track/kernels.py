@@ -89,12 +89,12 @@ def thin_track_contacts(
         track = arrays.tracks[number]
         start, end = track.first_shoe, track.first_shoe + track.shoe_count
         for index in range(start, end):
-            collider = colliders[arrays.shoes[index].collider]
-            for place in range(collider.first_contact, collider.first_contact + collider.contact_count):
-                for point in range(
-                    contacts[place].first_point, contacts[place].first_point + contacts[place].point_count
-                ):
+            place = colliders[arrays.shoes[index].collider].first_contact
+            while place >= 0:
+                contact = contacts[place]
+                for point in range(contact.first_point, contact.first_point + contact.point_count):
                     points[point].is_idle = False
+                place = contact.next_of_b
         first = start
         while first < end and track.reduces_contacts:
             first, before = segment_end(arrays, track, first), first

@@ -17,11 +17,10 @@ _DEPTH_TOLERANCE = 2e-3
 
 @helper
 def _contact_like(contact: Contact, shoe: Shoe, colliders: Array[Collider], contacts: Array[Contact]) -> int:
-    collider = colliders[shoe.collider]
-    for index in range(collider.first_contact, collider.first_contact + collider.contact_count):
-        if contacts[index].collider_a == contact.collider_a:
-            return index
-    return -1
+    index = colliders[shoe.collider].first_contact
+    while index >= 0 and contacts[index].collider_a != contact.collider_a:
+        index = contacts[index].next_of_b
+    return index
 
 
 @helper
@@ -57,9 +56,9 @@ def thin_segment(
 ) -> None:
     """A point is idle if it lies between one of the first shoe and one of the last, and no deeper."""
     for index in range(first, end):
-        collider = colliders[arrays.shoes[index].collider]
-        for place in range(collider.first_contact, collider.first_contact + collider.contact_count):
-            contact = contacts[place]
+        place = colliders[arrays.shoes[index].collider].first_contact
+        while place >= 0:
+            contact, place = contacts[place], contacts[place].next_of_b
             rear = _contact_like(contact, arrays.shoes[first], colliders, contacts)
             front = _contact_like(contact, arrays.shoes[end - 1], colliders, contacts)
             for number in range(contact.first_point, contact.first_point + contact.point_count):
@@ -88,9 +87,9 @@ def thin_hinge(
     points: Array[ContactPoint],
 ) -> None:
     """Two shoes that lie flat have their corners in the same places, and one set of them is enough."""
-    collider = colliders[shoe.collider]
-    for place in range(collider.first_contact, collider.first_contact + collider.contact_count):
-        contact = contacts[place]
+    place = colliders[shoe.collider].first_contact
+    while place >= 0:
+        contact, place = contacts[place], contacts[place].next_of_b
         other = _contact_like(contact, before, colliders, contacts) if contact.point_count else -1
         for number in range(contact.first_point, contact.first_point + (contact.point_count if other >= 0 else 0)):
             point = points[number]
