@@ -9,14 +9,16 @@ from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, next_task
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import X_AXIS, Vec3, add_scaled, dot
-from .convex import collide_along, from_box
+from .closed_forms import from_box
+from .convex import collide_along
 from .hollows import first_sector, is_exposed, is_on_wall, nearest_side, turn_sector
 from .interior import burial
 from .mesh import collide_triangle
 from .patches import gather, gathered_as_seen_from_a, keep_gathered, reverse_view
-from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, place_points
+from .persistence import is_stale, place_points
 from .records import (
     CONCAVE_PAIR,
+    CONTACTS_PER_TASK,
     FIELD,
     MESH,
     SECTOR,
@@ -31,6 +33,7 @@ from .records import (
 from .scratch import Scratch
 from .slabs import next_touchable, swept_bounds
 from .support import support_point
+from .watching import list_watched, take_watched
 
 
 @helper
@@ -142,12 +145,13 @@ def collide_concave(
 ) -> float:
     strain, task = 0.0, next_task(crew, -1)
     while task * CONTACTS_PER_TASK < count:
-        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
-            if is_watched(pairs, index, CONCAVE_PAIR):
-                pair = pairs.contacts[index]
-                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
-                if is_stale(bodies, pair, a, b, clock):
-                    strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
-                place_points(bodies, pairs, index, clock)
+        watched = list_watched(pairs, task, count, CONCAVE_PAIR, scratch.watched)
+        for place in range(watched):
+            index = take_watched(bodies, pairs, scratch.watched, place, watched)
+            pair = pairs.contacts[index]
+            a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+            if is_stale(bodies, pair, a, b, clock):
+                strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
+            place_points(bodies, pairs, index, clock)
         task = next_task(crew, task)
     return strain

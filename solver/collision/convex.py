@@ -8,26 +8,31 @@ from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, next_task
 from ..math.rotations import rotate, unrotate
-from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, highest, length, lowest, with_lane
+from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, dot, highest
 from .clipping import clip_faces, face_of_b
+from .closed_forms import from_box, separate_boxes, separate_rounded
 from .manifold import replace_points, thin_out
-from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, keep_quiet, place_points
-from .records import BOX, CONVEX_PAIR, PLANE, SPHERE, Collider, Contact, ContactPoint, Geometry, Pairs
+from .persistence import is_stale, keep_quiet, place_points
+from .records import (
+    BOX,
+    CAPSULE,
+    CONTACTS_PER_TASK,
+    CONVEX_PAIR,
+    PLANE,
+    SPHERE,
+    Collider,
+    Contact,
+    ContactPoint,
+    Geometry,
+    Pairs,
+)
 from .scratch import Scratch, add_candidate
 from .separation import best_separation, would_stop
 from .support import support_point
+from .watching import list_watched, take_watched
 
-
-@helper
-def from_box(half: Vec3, point: Vec3) -> tuple[Vec3, float]:
-    """The way from a box to a point, and how far it is; negative inside."""
-    offset = point - highest(-half, lowest(half, point))
-    distance = length(offset)
-    if distance > 1e-12:
-        return offset / distance, distance
-    depth = abs(point) - half
-    axis = 0 if depth.x >= max(depth.y, depth.z) else 1 if depth.y >= depth.z else 2
-    return with_lane(ZERO, axis, math.copysign(1.0, point[axis])), depth[axis]
+# A capsule that lies across a box's edge at least this obliquely meets no face within this share of the size.
+_OBLIQUE_COSINE, _OBLIQUE_SPARE = 0.97, 0.1
 
 
 @helper
@@ -58,17 +63,42 @@ def collide_along(a: Collider, b: Collider, pair: Contact, geometry: Geometry, s
 
 
 @helper
+def _touch_in_one_point(a: Collider, b: Collider, pair: Contact, normal: Vec3, separation: float) -> bool:
+    """For shapes that are at most boxes: whether all but the nearest points are clearly out of reach."""
+    if min(a.kind, b.kind) != CAPSULE:
+        return min(a.kind, b.kind) == SPHERE
+    way, half = rotate(pair.orientation, Z_AXIS), b.half_size.z
+    if b.kind == BOX:
+        way, normal, half = unrotate(pair.orientation, Z_AXIS), unrotate(pair.orientation, normal), a.half_size.z
+    spare = pair.margin - separation
+    if abs(dot(way, normal)) * half > spare:
+        return True
+    if a.kind == b.kind:
+        return 4.0 * max(a.half_size.z, half) * min(a.half_size.z, half) * math.hypot(way.x, way.y) > pair.size * half
+    lean = highest(abs(way), abs(normal))
+    return max(lean.x, lean.y, lean.z) < _OBLIQUE_COSINE and spare < _OBLIQUE_SPARE * pair.size
+
+
+@helper
 def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     if a.kind == PLANE:
         return _collide_plane(b, pair, geometry, scratch)
-    normal, distance = from_box(a.half_size, pair.position)
-    # The cores of spheres and capsules are boxes too, so against a sphere this is already exact.
-    if b.kind == SPHERE and a.kind <= BOX and not would_stop(pair, normal, distance - a.rounding - b.rounding):
-        pair.normal, pair.separation = normal, distance - a.rounding - b.rounding
-        if pair.separation > pair.margin:
-            return 0
-        return add_candidate(scratch.found, 0, add_scaled(pair.position, -b.rounding, normal), normal, pair.separation)
-    return collide_along(a, b, pair, geometry, scratch, pair.normal if pair.is_detected else normal)
+    if max(a.kind, b.kind) > BOX:
+        normal, separation, witness = from_box(a.half_size, pair.position)[0], math.nan, ZERO
+    elif a.kind == b.kind == BOX:
+        normal, separation, witness = separate_boxes(a.half_size, b.half_size, pair)
+    else:
+        normal, separation, witness = separate_rounded(a, b, pair)
+    if separation > pair.margin:
+        pair.normal, pair.separation = normal, separation
+        return 0
+    if math.isnan(separation) or would_stop(pair, normal, separation):
+        guess = pair.normal if pair.is_detected and max(a.kind, b.kind) > BOX else normal
+        return collide_along(a, b, pair, geometry, scratch, guess)
+    pair.normal, pair.separation = normal, separation
+    if _touch_in_one_point(a, b, pair, normal, separation):
+        return add_candidate(scratch.found, 0, add_scaled(witness, a.rounding + separation, normal), normal, separation)
+    return clip_faces(a, b, pair, geometry, scratch, normal, separation, witness, True)
 
 
 @helper
@@ -89,12 +119,13 @@ def collide_convex(
 ) -> float:
     task = next_task(crew, -1)
     while task * CONTACTS_PER_TASK < count:
-        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
-            if is_watched(pairs, index, CONVEX_PAIR):
-                pair = pairs.contacts[index]
-                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
-                if is_stale(bodies, pair, a, b, clock):
-                    _detect(a, b, pair, pairs.points, geometry, scratch)
-                place_points(bodies, pairs, index, clock)
+        watched = list_watched(pairs, task, count, CONVEX_PAIR, scratch.watched)
+        for place in range(watched):
+            index = take_watched(bodies, pairs, scratch.watched, place, watched)
+            pair = pairs.contacts[index]
+            a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+            if is_stale(bodies, pair, a, b, clock):
+                _detect(a, b, pair, pairs.points, geometry, scratch)
+            place_points(bodies, pairs, index, clock)
         task = next_task(crew, task)
     return 0.0

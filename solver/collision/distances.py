@@ -7,7 +7,7 @@ import math
 from ..jit import helper
 from ..math.rotations import clamp
 from ..math.vectors import ONES, X_AXIS, Z_AXIS, Vec3, add_scaled, dot, length, with_lane
-from .convex import from_box
+from .closed_forms import from_box
 from .records import BOX, FRUSTUM, HULL, Collider, Geometry
 from .triangles import nearest_to_origin
 

@@ -93,7 +93,6 @@ def _set_point(point: ContactPoint, candidate: Candidate, contact: Contact) -> N
     point.local_normal = candidate.normal
     point.local_a = add_scaled(candidate.point, -candidate.gap, candidate.normal)
     point.local_b = unrotate(contact.orientation, candidate.point - contact.position)
-    point.next_rebound, point.is_idle = 0.0, False
 
 
 @helper
@@ -112,9 +111,9 @@ def replace_points(
     for index in range(count):
         point = points[contact.first_point + index]
         _set_point(point, found[index], contact)
-        point.normal_force = point.swept_normal_force = point.rebound = 0.0
-        point.friction_force = point.swept_friction_force = point.resisting_torque = ZERO
-        point.is_sliding = True
+        point.normal_force = point.swept_normal_force = point.rebound = point.next_rebound = 0.0
+        point.friction_force = point.swept_friction_force = point.resisting_torque = point.belt = ZERO
+        point.is_sliding, point.is_idle = True, False
     for old_index in range(old_count):
         old = old_points[old_index]
         heir, least = -1, math.inf

@@ -8,7 +8,7 @@ from ..jit import Array, helper
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot, length, with_lane
 from .clipping import clip_faces, face_of_b
-from .convex import from_box
+from .closed_forms import from_box
 from .records import BOX, HULL, SPHERE, Collider, Contact, Geometry
 from .scratch import Scratch, add_candidate
 from .separation import best_separation, separation_along, would_stop

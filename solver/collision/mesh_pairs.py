@@ -23,10 +23,11 @@ from .mesh_features import (
     overhang_of,
 )
 from .patches import gather, gathered_as_seen_from_a, keep_gathered, reverse_view
-from .persistence import CONTACTS_PER_TASK, is_stale, is_watched, place_points
-from .records import FIELD, MESH_PAIR, PLANE, SHEET, Collider, Contact, ContactPoint, Geometry, Pairs
+from .persistence import is_stale, place_points
+from .records import CONTACTS_PER_TASK, FIELD, MESH_PAIR, PLANE, SHEET, Collider, Contact, ContactPoint, Geometry, Pairs
 from .scratch import Scratch
 from .triangles import make_probe, next_near, triangle_at, unit_normal
+from .watching import list_watched, take_watched
 
 # The overlap that counts as buried, as a share of the pair's size.
 _BURIED = 0.004
@@ -165,12 +166,13 @@ def collide_mesh_pairs(
 ) -> float:
     strain, task = 0.0, next_task(crew, -1)
     while task * CONTACTS_PER_TASK < count:
-        for index in range(task * CONTACTS_PER_TASK, min((task + 1) * CONTACTS_PER_TASK, count)):
-            if is_watched(pairs, index, MESH_PAIR):
-                pair = pairs.contacts[index]
-                a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
-                if is_stale(bodies, pair, a, b, clock):
-                    strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
-                place_points(bodies, pairs, index, clock)
+        watched = list_watched(pairs, task, count, MESH_PAIR, scratch.watched)
+        for place in range(watched):
+            index = take_watched(bodies, pairs, scratch.watched, place, watched)
+            pair = pairs.contacts[index]
+            a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+            if is_stale(bodies, pair, a, b, clock):
+                strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
+            place_points(bodies, pairs, index, clock)
         task = next_task(crew, task)
     return strain

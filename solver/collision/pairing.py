@@ -103,7 +103,7 @@ def room_for(a: Collider, b: Collider, pairing: Pairing) -> int:
 def begin_contact(contact: Contact, a: Collider, b: Collider, pairing: Pairing) -> None:
     contact.body_a, contact.body_b, contact.phase = a.body, b.body, _phase(a, b)
     contact.is_sensor = a.is_sensor or b.is_sensor
-    contact.is_detected = contact.is_solved_directly = contact.has_rows = False
+    contact.is_detected = contact.is_solved_directly = contact.has_belt = False
     contact.lasting_force, contact.room = 0.0, room_for(a, b, pairing)
     contact.point_count = contact.unconverged_substeps = contact.direct_substeps_left = 0
     contact.size = min(a.thickness, b.thickness, b.reach + b.rounding)

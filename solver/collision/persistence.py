@@ -4,14 +4,33 @@ from __future__ import annotations
 
 import math
 
-from ..dynamics.state import REFERENCE_GRAVITY, Clock, Rigid
+from ..dynamics.state import AUTOMATIC, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
 from ..math.rotations import compose, inverse, rotate, unrotate
-from ..math.vectors import ZERO, Vec3, add_scaled, cross, dot, length
+from ..math.vectors import Vec3, add_scaled, cross, dot, length
 from .padding import sag
-from .records import BOX, CONVEX_PAIR, HULL, MESH, Collider, Contact, ContactPoint, Pairs, Watch
+from .records import (
+    A_RESTS,
+    B_RESTS,
+    BOX,
+    CONVEX_PAIR,
+    HAS_STICTION,
+    HAS_TARGET,
+    HULL,
+    IS_CONCAVE,
+    IS_LOCKED,
+    MESH,
+    MUST_BE_DIRECT,
+    MUST_BE_SWEPT,
+    NEEDS_ROWS,
+    Collider,
+    Contact,
+    ContactPoint,
+    ContactRule,
+    Pairs,
+    Watch,
+)
 
-CONTACTS_PER_TASK = 96
 # Shares of the smaller shape's size. A point kept on a round shape would act as a flat spot.
 _KEEP_FLAT = 4e-3
 _KEEP_ROUND = 2e-5
@@ -19,6 +38,8 @@ _KEEP_ROUND = 2e-5
 _BOUNCE_THRESHOLD = 2.0
 # A point that slips more slowly than this, in the same measure, still has static friction.
 _STICKING_SPEED = 0.02
+# A body rests on another if their normal has this share along gravity.
+_LEAST_LEAN = 0.3
 
 
 @helper
@@ -30,13 +51,6 @@ def _can_push(pusher: Rigid, body: Rigid, body_index: int) -> bool:
 @helper
 def _is_faceted(shape: Collider) -> bool:
     return BOX <= shape.kind <= HULL or shape.kind >= MESH
-
-
-@helper
-def is_watched(pairs: Pairs, index: int, phase: int) -> bool:
-    """Whether the pair is this narrow phase's, and may be near to touching."""
-    watch = pairs.watches[index]
-    return watch.phase == phase and pairs.leads[watch.collider_a] + pairs.leads[watch.collider_b] >= watch.quiet_until
 
 
 @helper
@@ -121,6 +135,32 @@ def _note_lasting_force(contact: Contact, force: float, a: Rigid, b: Rigid) -> N
 
 
 @helper
+def _dress_points(a: Rigid, b: Rigid, pairs: Pairs, contact: Contact, belt: Vec3, clock: Clock) -> None:
+    """All that plain contacts do without."""
+    for place in range(contact.first_point, contact.first_point + contact.point_count):
+        point = pairs.points[place]
+        point.belt = add_scaled(belt, -dot(belt, point.normal), point.normal)
+        if contact.static_friction > contact.friction and not _is_slipping(point, a, b, clock):
+            point.friction = contact.static_friction
+        if contact.restitution > 0.0:
+            point.next_rebound = _rebound(contact, point, a, b, clock) if point.rebound == 0.0 else 0.0
+
+
+@helper
+def _traits(contact: Contact, rule: ContactRule, a: Rigid, b: Rigid, normal: Vec3, clock: Clock) -> int:
+    lean = dot(normal, clock.gravity)
+    is_support = lean * lean > _LEAST_LEAN**2 * dot(clock.gravity, clock.gravity)
+    traits = (A_RESTS * int(a.is_dynamic) if lean > 0.0 else B_RESTS * int(b.is_dynamic)) * int(is_support)
+    if rule.solve_type != AUTOMATIC:
+        traits |= MUST_BE_SWEPT if rule.solve_type == ITERATIVE else MUST_BE_DIRECT
+    traits |= NEEDS_ROWS * int(rule.needs_rows | contact.has_tread) | IS_CONCAVE * int(contact.phase != CONVEX_PAIR)
+    traits |= IS_LOCKED * int(a.is_locked | b.is_locked) | HAS_STICTION * int(
+        contact.static_friction > contact.friction
+    )
+    return traits | HAS_TARGET * int(contact.has_belt | (contact.restitution > 0.0))
+
+
+@helper
 def place_points(bodies: Array[Rigid], pairs: Pairs, index: int, clock: Clock) -> None:
     """Bring a contact's points into the world, and its watch and link up to date."""
     contact, watch, link = pairs.contacts[index], pairs.watches[index], pairs.links[index]
@@ -128,40 +168,35 @@ def place_points(bodies: Array[Rigid], pairs: Pairs, index: int, clock: Clock) -
     if contact.point_count == 0:
         return
     body_a, body_b = bodies[contact.body_a], bodies[contact.body_b]
-    a, b, force = pairs.colliders[contact.collider_a], pairs.colliders[contact.collider_b], 0.0
-    turn_a, turn_b = a.orientation, b.orientation
-    offset_a, offset_b, apart = (
-        a.position - body_a.position,
-        b.position - body_b.position,
-        body_b.position - body_a.position,
-    )
-    has_belt = dot(a.surface_velocity, a.surface_velocity) + dot(b.surface_velocity, b.surface_velocity) > 0.0
+    a, b = pairs.colliders[contact.collider_a], pairs.colliders[contact.collider_b]
+    turn_a, turn_b, apart = a.orientation, b.orientation, body_b.position - body_a.position
+    offset_a, offset_b, force, least_gap = a.position - body_a.position, b.position - body_b.position, 0.0, math.inf
     for place in range(contact.first_point, contact.first_point + contact.point_count):
         point = pairs.points[place]
         normal = rotate(turn_a, point.local_normal)
         arm_a, arm_b = offset_a + rotate(turn_a, point.local_a), offset_b + rotate(turn_b, point.local_b)
-        point.normal, point.arm_a, point.arm_b = normal, arm_a, arm_b
-        point.gap = dot(apart + arm_b - arm_a, normal) - contact.rest_offset
-        point.belt, point.friction = ZERO, contact.friction
-        force += point.normal_force
-        if has_belt:
-            belt = rotate(turn_a, a.surface_velocity) - rotate(turn_b, b.surface_velocity)
-            point.belt = add_scaled(belt, -dot(belt, normal), normal)
-        if contact.static_friction > contact.friction and not _is_slipping(point, body_a, body_b, clock):
-            point.friction = contact.static_friction
-        if contact.restitution > 0.0:
-            point.next_rebound = _rebound(contact, point, body_a, body_b, clock) if point.rebound == 0.0 else 0.0
+        gap = dot(apart + arm_b - arm_a, normal) - contact.rest_offset
+        point.normal, point.arm_a, point.arm_b, point.gap, point.friction = normal, arm_a, arm_b, gap, contact.friction
+        force, least_gap = force + point.normal_force, min(least_gap, gap)
+    has_belt = dot(a.surface_velocity, a.surface_velocity) + dot(b.surface_velocity, b.surface_velocity) > 0.0
+    if has_belt or contact.has_belt or contact.restitution > 0.0 or contact.static_friction > contact.friction:
+        belt = rotate(turn_a, a.surface_velocity) - rotate(turn_b, b.surface_velocity)
+        _dress_points(body_a, body_b, pairs, contact, belt, clock)
+        contact.has_belt = has_belt
     if contact.is_sensor or not (body_a.is_dynamic or body_b.is_dynamic):
         return
     _note_lasting_force(contact, force, body_a, body_b)
-    rule, watch.is_touching = pairs.rules[contact.rule], True
-    link.body_a, link.body_b = contact.body_a, contact.body_b
+    link.body_a, link.body_b, watch.is_touching = contact.body_a, contact.body_b, True
     link.first_point, link.point_count = contact.first_point, contact.point_count
-    link.lean = dot(pairs.points[contact.first_point].normal, clock.gravity)
     link.normal_force, link.lasting_force, link.size = force, contact.lasting_force, contact.size
-    link.solve_type, link.needs_rows = rule.solve_type, rule.needs_rows or contact.has_tread
-    link.is_concave, link.is_locked = contact.phase != CONVEX_PAIR, body_a.is_locked or body_b.is_locked
-    link.is_solved_directly, link.has_rows, link.is_new = contact.is_solved_directly, contact.has_rows, contact.is_new
+    link.least_gap, link.speed = (
+        least_gap,
+        length(body_b.velocity - body_a.velocity) + (a.swing + b.swing) / clock.substep,
+    )
+    link.traits = _traits(
+        contact, pairs.rules[contact.rule], body_a, body_b, pairs.points[link.first_point].normal, clock
+    )
+    link.is_solved_directly, link.is_new = contact.is_solved_directly, contact.is_new
 
 
 @kernel
@@ -178,7 +213,9 @@ def arm_rebounds(pairs: Pairs, touching: Array[int], count: int) -> None:
     """After a substep: points that stopped an approach part in the next one."""
     for index in range(count):
         link = pairs.links[touching[index]]
-        for point_index in range(link.first_point, link.first_point + link.point_count):
+        for point_index in range(
+            link.first_point, link.first_point + link.point_count * int(link.traits & HAS_TARGET > 0)
+        ):
             point = pairs.points[point_index]
             has_bounced = point.rebound > 0.0
             point.rebound = point.next_rebound if point.normal_force > 0.0 else 0.0

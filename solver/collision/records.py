@@ -18,38 +18,39 @@ SHEET, CLOSED, FIELD, GROUND = range(4)
 POINTS_PER_PATCH, MAX_POINTS_PER_PATCH = 4, 32
 MAX_PATCHES = 8
 SECTORS = 72
+CONTACTS_PER_TASK = 192
 MAX_FACE_CORNERS = 32
 
 
 class Collider(Record):
     """A shape, centred on its bounding box."""
 
-    kind: int
-    body: int
+    kind: Small
+    body: Small
     position: Vec3
     orientation: Quat
     half_size: Vec3
     rounding: float
-    # As for a body. An idle collider is in no tree, and its pose is out of date.
-    idle_run: int
-    is_enabled: bool
-    is_sensor: bool
     # How far the unrounded shape reaches from its centre, and half the shape's least thickness.
     reach: float
     thickness: float
     # How far the body's spin can carry the surface in this substep.
     swing: float
-    local_position: Vec3
-    local_orientation: Quat
+    # As for a body. An idle collider is in no tree, and its pose is out of date.
+    idle_run: Small
+    is_enabled: bool
+    is_sensor: bool
     # No point of the unrounded shape has gone further than this since the start.
     odometer: float
-    padded_lower: Vec3
-    padded_upper: Vec3
     # In its own frame.
     surface_velocity: Vec3
     rest_offset: float
     # Negative if automatic.
     contact_offset: float
+    local_position: Vec3
+    local_orientation: Quat
+    padded_lower: Vec3
+    padded_upper: Vec3
     first_vertex: int
     vertex_count: int
     first_face: int
@@ -204,9 +205,9 @@ class Contact(Record):
     is_detected: bool
     is_new: bool
     is_solved_directly: bool
-    has_rows: bool
     has_tread: bool
     is_pierced: bool
+    has_belt: bool
     # See Watch.
     quiet_until: float
     lasting_force: float
@@ -248,13 +249,15 @@ class ContactPoint(Record):
     gap: float
     friction: float
     arm_b: Vec3
+    normal_force: float
+    friction_force: Vec3
+
+    # The sweeps look at the rest only where a link's traits call for it.
     # How fast b must slip over a for their surfaces not to rub.
     belt: Vec3
     # The speed at which to part in this substep, and the one that an impact in it would earn.
     rebound: float
     next_rebound: float
-    normal_force: float
-    friction_force: Vec3
     # The forces that the sweeps last found; see settling.py.
     swept_normal_force: float
     swept_friction_force: Vec3
@@ -279,6 +282,12 @@ class Watch(Record):
     is_touching: bool
 
 
+# A link's traits. The first two say which body rests on the other, and the next two that a rule has chosen its solver.
+A_RESTS, B_RESTS, MUST_BE_DIRECT, MUST_BE_SWEPT, NEEDS_ROWS, IS_CONCAVE, IS_LOCKED = (1 << bit for bit in range(7))
+# It has a belt or restitution, or static friction.
+HAS_TARGET, HAS_STICTION = 1 << 7, 1 << 8
+
+
 class Link(Record):
     """Per touching contact, all that it takes to choose its solver, in one cache line."""
 
@@ -286,18 +295,17 @@ class Link(Record):
     body_b: Small
     first_point: Small
     point_count: Small
-    # Gravity along the first normal.
-    lean: float
     normal_force: float
     lasting_force: float
     size: float
-    solve_type: Small
+    least_gap: float
+    # No slower than its points move against each other.
+    speed: float
+    traits: Small
     is_new: bool
-    is_concave: bool
-    needs_rows: bool
-    is_locked: bool
     is_solved_directly: bool
-    has_rows: bool
+    # It has no rows, and may come to carry a force in this substep.
+    is_packed: bool
 
 
 class Pairs(NamedTuple):

@@ -6,7 +6,16 @@ from typing import NamedTuple
 
 from ..jit import Array, helper, zeros
 from ..math.vectors import Vec3
-from .records import MAX_FACE_CORNERS, MAX_PATCHES, MAX_POINTS_PER_PATCH, Candidate, Collider, Contact, ContactPoint
+from .records import (
+    CONTACTS_PER_TASK,
+    MAX_FACE_CORNERS,
+    MAX_PATCHES,
+    MAX_POINTS_PER_PATCH,
+    Candidate,
+    Collider,
+    Contact,
+    ContactPoint,
+)
 
 MAX_CLIPPED_CORNERS = 2 * MAX_FACE_CORNERS + 2
 MAX_GATHERED = 4 * MAX_PATCHES * MAX_POINTS_PER_PATCH
@@ -23,6 +32,7 @@ class Scratch(NamedTuple):
     # The part of a and of b that is being looked at, and the pair as seen from a and from b.
     parts: Array[Collider]
     views: Array[Contact]
+    watched: Array[int]
 
 
 def make_scratch() -> Scratch:
@@ -35,6 +45,7 @@ def make_scratch() -> Scratch:
         old_points=zeros(ContactPoint, MAX_PATCHES * MAX_POINTS_PER_PATCH),
         parts=zeros(Collider, 2),
         views=zeros(Contact, 2),
+        watched=zeros(int, CONTACTS_PER_TASK + 1),
     )
 
 

@@ -25,7 +25,7 @@ from ..math.vectors import (
     lowest,
     with_lane,
 )
-from .convex import from_box
+from .closed_forms import from_box
 from .records import FRUSTUM, HULL, Collider, Contact, Geometry, Slab, TreeNode
 from .support import extent, flank_normal
 

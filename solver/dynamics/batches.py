@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..collision.records import ContactPoint, Link
+from ..collision.records import HAS_STICTION, HAS_TARGET, ContactPoint, Link
 from ..jit import Array, Record, Small, helper
 from ..math.packs import NOUGHTS, UNITS, WIDTH, Pack, Pack3, crosses, dots, gather, plus_product, roots, scatter
 from ..math.packs import where_positive as where
@@ -105,13 +105,17 @@ def _list_lanes(links: Array[Link], members: Array[Member], plan: Plan, batches:
 
 
 @helper
-def _read_points(points: Array[ContactPoint], batches: Batches, index: int, size: Pack, clock: Clock) -> None:
+def _read_points(
+    points: Array[ContactPoint], batches: Batches, index: int, size: Pack, traits: int, clock: Clock
+) -> None:
     pack, sources, first = batches.packs[index], batches.sources, index * WIDTH
     normal, pack.arm_a, gap, pack.friction = gather(points, sources, first, "normal arm_a gap friction")
-    pack.arm_b, belt, rebound = gather(points, sources, first, "arm_b belt rebound")
-    normal_force, friction_force = gather(points, sources, first, "normal_force friction_force")
-    parting = where(rebound, rebound, highest(gap, NOUGHTS) / -clock.substep)
-    pack.normal, pack.target = normal, plus_product(belt, parting, normal)
+    pack.arm_b, normal_force, friction_force = gather(points, sources, first, "arm_b normal_force friction_force")
+    parting = highest(gap, NOUGHTS) / -clock.substep
+    pack.normal, pack.target = normal, normal * parting
+    if traits & HAS_TARGET:
+        belt, rebound = gather(points, sources, first, "belt rebound")
+        pack.target = plus_product(belt, where(rebound, rebound, parting), normal)
     push_speed = (gap + size * _SLOP) * (-_PUSH_SHARE / clock.substep)
     pack.push_speed = lowest(push_speed, size * _PUSH_SIZES_PER_SECOND)
     duration = UNITS * (clock.kick if clock.warm_start else 0.0)
@@ -140,7 +144,7 @@ def start_batch(
     push = turn_a = turn_b = Pack3(NOUGHTS, NOUGHTS, NOUGHTS)
     for index in range(plan.first_packs[batch], plan.first_packs[batch + 1]):
         pack = batches.packs[index]
-        _read_points(points, batches, index, size, clock)
+        _read_points(points, batches, index, size, plan.traits[batch], clock)
         _weigh(pack, a, b)
         impulse = plus_product(pack.friction_impulse, pack.normal_impulse, pack.normal)
         push, turn_a, turn_b = (
@@ -229,25 +233,22 @@ def finish_batch(
     batch: int,
     clock: Clock,
     has_joints: bool,
+    may_settle: bool,
 ) -> None:
     """Keep the forces, and remove overlap."""
     rate, push_speed = UNITS / clock.kick, NOUGHTS
     for index in range(plan.first_packs[batch], plan.first_packs[batch + 1]):
         pack = batches.packs[index]
         normal, friction = pack.normal_impulse * rate, pack.friction_impulse * rate
-        forces = (normal, friction, normal, friction)
-        scatter(
-            points,
-            batches.sources,
-            index * WIDTH,
-            "normal_force friction_force swept_normal_force swept_friction_force",
-            forces,
-        )
-        limit = pack.friction * normal * 0.999
-        excess, push_speed = dots(friction, friction) - limit * limit, highest(push_speed, pack.push_speed)
-        for lane in range(WIDTH):
+        scatter(points, batches.sources, index * WIDTH, "normal_force friction_force", (normal, friction))
+        if may_settle:
+            scatter(
+                points, batches.sources, index * WIDTH, "swept_normal_force swept_friction_force", (normal, friction)
+            )
+        limit, push_speed = pack.friction * normal * 0.999, highest(push_speed, pack.push_speed)
+        for lane in range(WIDTH if plan.traits[batch] & HAS_STICTION else 0):
             source = batches.sources[index * WIDTH + lane]
             if source >= 0:
-                points[source].is_sliding = excess[lane] > 0.0
+                points[source].is_sliding = (dots(friction, friction) - limit * limit)[lane] > 0.0
     if not is_below(push_speed, NOUGHTS):
         _push_apart(bodies, plan, batches, batch, has_joints)

@@ -2,11 +2,11 @@
 
 from __future__ import annotations
 
-from ..collision.records import Link
+from ..collision.records import A_RESTS, B_RESTS, Link
 from ..jit import Array, helper
 from ..math.vectors import length
 from .islands import Grouping, Member
-from .state import Clock, Rigid, next_body
+from .state import Clock
 
 UNEVEN_RATIO = 8.0
 _LANDING_SECONDS = 0.02
@@ -22,24 +22,23 @@ def _landing_load(upper: Member, lower: Member, gravity: float) -> float:
 
 @helper
 def pass_weight_down(
-    bodies: Array[Rigid], links: Array[Link], touching: Array[int], count: int, clock: Clock, grouping: Grouping
+    links: Array[Link], touching: Array[int], count: int, active_count: int, clock: Clock, grouping: Grouping
 ) -> None:
-    """Share each body's load among those it rests on, top first."""
+    """Share each body's load among those it rests on, top first. The queue must list the bodies that are not idle."""
     members, gravity, supports, used = grouping.members, length(clock.gravity), grouping.next_support, 0
     for index in range(count):
         link = links[touching[index]]
-        upper, lower = (link.body_a, link.body_b) if link.lean > 0.0 else (link.body_b, link.body_a)
-        if abs(link.lean) > 0.3 * gravity and members[upper].is_dynamic:
-            supports[used], supports[used + 1] = members[upper].first_support, lower
-            members[upper].first_support, used = used, used + 2
-            members[upper].support_count += 1
-            members[lower].waiting_for += 1
+        # Written without branches, which would be mispredicted half the time.
+        rests, upper = int(link.traits & (A_RESTS | B_RESTS) > 0), link.body_a if link.traits & A_RESTS else link.body_b
+        lower, carried = link.body_a + link.body_b - upper, members[upper]
+        supports[used], supports[used + 1] = carried.first_support, lower
+        carried.first_support, used = used if rests else carried.first_support, used + 2 * rests
+        carried.support_count += rests
+        members[lower].waiting_for += rests
     queued = 0
-    index = next_body(bodies, -1) if used else len(bodies)
-    while index < len(bodies):
-        grouping.queue[queued] = index
+    for place in range(active_count if used else 0):
+        index = grouping.queue[queued] = grouping.queue[place]
         queued += int(members[index].waiting_for == 0)
-        index = next_body(bodies, index)
     # First in, first out: neighbours in the queue do not wait for each other.
     done = 0
     while done < queued:

@@ -57,6 +57,8 @@ class Plan(NamedTuple):
     # Per batch, the first of its packs of points; the next batch's is its end.
     first_packs: Array[Small]
     lanes: Array[Small]
+    # Per batch, those of any of its links.
+    traits: Array[Small]
     sorted_links: Array[Small]
     bucket_ends: Array[int]
 
@@ -78,7 +80,7 @@ def _sort_by_colour(links: Array[Link], grouping: Grouping, first: int, end: int
     ends, buckets, top = plan.bucket_ends, grouping.next_support, -1
     for place in range(first, end):
         link, buckets[place] = links[grouping.contact_order[place]], -1
-        if not link.has_rows:
+        if link.is_packed:
             colour = _take_colour(grouping.members[link.body_a], grouping.members[link.body_b])
             buckets[place], top = colour * _SIZES + min(link.point_count, _SIZES) - 1, max(top, colour)
             ends[buckets[place]] += 1
@@ -94,12 +96,13 @@ def _sort_by_colour(links: Array[Link], grouping: Grouping, first: int, end: int
 
 @helper
 def _fill_batch(links: Array[Link], plan: Plan, batch: int, first: int, count: int) -> None:
-    most = 0
+    most = traits = 0
     for lane in range(WIDTH):
         index = plan.sorted_links[first + lane] if lane < count else -1
         plan.lanes[batch * LANES_PER_BATCH + LINKS + lane] = index
-        most = max(most, links[index].point_count if lane < count else 0)
-    plan.first_packs[batch + 1] = plan.first_packs[batch] + most
+        if lane < count:
+            most, traits = max(most, links[index].point_count), traits | links[index].traits
+    plan.first_packs[batch + 1], plan.traits[batch] = plan.first_packs[batch] + most, traits
 
 
 @helper

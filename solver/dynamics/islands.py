@@ -7,9 +7,12 @@ from typing import NamedTuple
 
 from ..collision.records import Link
 from ..jit import Array, Record, Small, helper
+from ..jit.atomics import prefetch
 from ..math.vectors import Vec3, dot, highest, length, lowest
 from .rows import Rows
 from .state import Clock, Rigid, next_body
+
+_FETCH_AHEAD = 10
 
 
 class Island(Record):
@@ -29,6 +32,8 @@ class Island(Record):
     new_points: int
     # Whether its contacts count the substeps in which the sweeps did not converge; see settling.py.
     may_settle: bool
+    # No two of its bodies that touch move faster against each other.
+    closing_speed: float
     # The blocks that the sweeps visit, and whether they have changed rows of the direct solver's.
     first_swept: int
     was_swept: bool
@@ -91,8 +96,15 @@ def _unite(members: Array[Member], a: int, b: int) -> None:
 
 
 @helper
-def _enrol(bodies: Array[Rigid], members: Array[Member], clock: Clock) -> None:
-    has_leaders, index = False, next_body(bodies, -1)
+def _fetch(body: Rigid) -> None:
+    prefetch(body, "mass")
+    prefetch(body, "position")
+    prefetch(body, "last_velocity")
+
+
+@helper
+def _enrol(bodies: Array[Rigid], members: Array[Member], clock: Clock, active: Array[int]) -> int:
+    count, has_leaders, index = 0, False, next_body(bodies, -1)
     while index < len(bodies):
         body, member = bodies[index], members[index]
         member.parent, member.first_support = index, -1
@@ -101,8 +113,11 @@ def _enrol(bodies: Array[Rigid], members: Array[Member], clock: Clock) -> None:
         member.load = member.mass = body.mass
         member.radius, member.falling = body.radius, dot(body.last_velocity, clock.gravity)
         has_leaders |= body.leader >= 0
+        active[count], count = index, count + 1
+        _fetch(bodies[min(index + _FETCH_AHEAD, len(bodies) - 1)])
         index = next_body(bodies, index)
     clock.has_leaders, clock.has_failed = has_leaders, False
+    return count
 
 
 @helper
@@ -140,6 +155,7 @@ def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
             _add_to_island(grouping.islands[number], body)
         body.island = members[index].island = number
         body.is_solved_directly = False
+        _fetch(bodies[min(index + _FETCH_AHEAD, len(bodies) - 1)])
         index = next_body(bodies, index)
     return count
 
@@ -171,10 +187,13 @@ def group_bodies(
     count: int,
     clock: Clock,
     grouping: Grouping,
-) -> int:
-    """Number the islands and sort the touching contacts by them. Returns how many islands there are."""
+) -> tuple[int, int]:
+    """Number the islands and sort the touching contacts by them.
+
+    Returns how many islands there are, and how many bodies the queue lists: those that are not idle.
+    """
     members = grouping.members
-    _enrol(bodies, members, clock)
+    active_count = _enrol(bodies, members, clock, grouping.queue)
     index = next_body(bodies, -1) if clock.has_leaders else len(bodies)
     while index < len(bodies):
         leader = bodies[index].leader
@@ -190,8 +209,9 @@ def group_bodies(
                 _unite(members, body, first)
     for index in range(count):
         link = links[touching[index]]
+        prefetch(links[touching[min(index + _FETCH_AHEAD, count - 1)]], "body_a")
         if members[link.body_a].is_dynamic and members[link.body_b].is_dynamic:
             _unite(members, link.body_a, link.body_b)
     island_count = _number_islands(bodies, grouping)
     _sort_contacts(links, touching, count, grouping, island_count)
-    return island_count
+    return island_count, active_count

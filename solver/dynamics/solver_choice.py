@@ -7,7 +7,17 @@ from __future__ import annotations
 
 import math
 
-from ..collision.records import ContactPoint, Link, Pairs
+from ..collision.padding import sag
+from ..collision.records import (
+    IS_CONCAVE,
+    IS_LOCKED,
+    MUST_BE_DIRECT,
+    MUST_BE_SWEPT,
+    NEEDS_ROWS,
+    ContactPoint,
+    Link,
+    Pairs,
+)
 from ..jit import Array, helper, kernel
 from ..math.vectors import Vec6, cross, dot, length
 from .burdens import UNEVEN_RATIO, pass_weight_down
@@ -16,7 +26,7 @@ from .inertia import mobility
 from .islands import Grouping, Island, Member, group_bodies
 from .rows import Rows
 from .settling import is_settling
-from .state import AUTOMATIC, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
+from .state import REFERENCE_GRAVITY, Clock, Rigid
 
 _TALL_RATIO = 12.0
 _OVERLOAD_RATIO = 25.0
@@ -46,14 +56,8 @@ def _shed_impact(bodies: Array[Rigid], link: Link, points: Array[ContactPoint], 
 
 
 @helper
-def _own_ratio(member: Member) -> float:
-    return member.load / member.mass if member.is_loose else 0.0
-
-
-@helper
-def _load_ratio(members: Array[Member], link: Link) -> float:
-    """The larger of the two bodies', counting only loose ones."""
-    return max(_own_ratio(members[link.body_a]), _own_ratio(members[link.body_b]))
+def _is_overloaded(a: Member, b: Member, ratio: float) -> bool:
+    return (a.is_loose & (a.load > ratio * a.mass)) | (b.is_loose & (b.load > ratio * b.mass))
 
 
 @helper
@@ -72,7 +76,8 @@ def _overload_ratio(links: Array[Link], grouping: Grouping, island: Island) -> f
     while True:
         overloaded = 0
         for place in range(island.first_contact, island.first_contact + island.contact_count):
-            overloaded += int(_load_ratio(grouping.members, links[grouping.contact_order[place]]) > ratio)
+            link = links[grouping.contact_order[place]]
+            overloaded += int(_is_overloaded(grouping.members[link.body_a], grouping.members[link.body_b], ratio))
         if overloaded <= _OVERLOADED_CONTACTS:
             return ratio
         ratio *= 4.0
@@ -98,6 +103,7 @@ def _least_direct_ratio(pairs: Pairs, clock: Clock, grouping: Grouping, island: 
     """The load ratio above which contacts go to the direct solver, and a pile's greatest such ratio over a radius."""
     members, is_uneven = grouping.members, island.is_jointed or island.most_mass > UNEVEN_RATIO * island.least_mass
     loose_contacts, point_count, top_ratio, softest, has_thin_walls, was_direct = 0, 0, 0.0, 0.0, False, False
+    closing_speed = 0.0
     for place in range(island.first_contact, island.first_contact + island.contact_count):
         link = pairs.links[grouping.contact_order[place]]
         for member in (members[link.body_a], members[link.body_b]):
@@ -108,10 +114,11 @@ def _least_direct_ratio(pairs: Pairs, clock: Clock, grouping: Grouping, island: 
             bounded = min(member.load, _OVERLOAD_RATIO * member.mass)
             if member.is_loose and bounded > softest * member.mass * member.radius:
                 softest = bounded / (member.mass * member.radius)
-        has_thin_walls |= link.is_concave and link.size < _THIN_WALL * island.largest_radius
+        has_thin_walls |= link.traits & IS_CONCAVE > 0 and link.size < _THIN_WALL * island.largest_radius
         loose_contacts += int(members[link.body_a].is_loose or members[link.body_b].is_loose)
+        closing_speed = max(closing_speed, link.speed)
         point_count, was_direct = point_count + link.point_count, was_direct or link.is_solved_directly
-    is_tall = top_ratio > _TALL_RATIO
+    is_tall, island.closing_speed = top_ratio > _TALL_RATIO, math.inf if island.is_jointed else closing_speed
     if loose_contacts <= _SMALL_ISLAND_CONTACTS:
         is_all_direct = island.is_jointed or has_thin_walls or island.mass > UNEVEN_RATIO * island.least_mass
         softest = 0.0
@@ -125,28 +132,34 @@ def _least_direct_ratio(pairs: Pairs, clock: Clock, grouping: Grouping, island: 
 
 
 @helper
+def _note_sliding(link: Link, points: Array[ContactPoint]) -> None:
+    """Rows need to know, and the sweeps do not say."""
+    for index in range(link.first_point, link.first_point + link.point_count):
+        point = points[index]
+        point.is_sliding = length(point.friction_force) > 0.999 * point.friction * point.normal_force
+
+
+@helper
 def _choose(
     bodies: Array[Rigid], pairs: Pairs, index: int, members: Array[Member], island: Island, least: float
-) -> None:
+) -> bool:
+    """Returns whether the contact is to have rows."""
     link = pairs.links[index]
     a, b, was_direct = members[link.body_a], members[link.body_b], link.is_solved_directly
-    is_direct = (island.is_jointed and _belongs_to_machine(a, b)) or (
-        least < math.inf and _load_ratio(members, link) > least
-    )
-    if link.solve_type != AUTOMATIC:
-        is_direct = link.solve_type != ITERATIVE
-    has_rows = is_direct or link.needs_rows
-    if is_direct != was_direct or has_rows != link.has_rows:
+    is_direct = island.is_jointed and _belongs_to_machine(a, b)
+    is_direct |= least < 0.0 or (least < math.inf and _is_overloaded(a, b, least))
+    if link.traits & (MUST_BE_DIRECT | MUST_BE_SWEPT):
+        is_direct = link.traits & MUST_BE_DIRECT > 0
+    if is_direct != was_direct:
         link.is_solved_directly = pairs.contacts[index].is_solved_directly = is_direct
-        link.has_rows = pairs.contacts[index].has_rows = has_rows
-    if link.is_locked:
+        if is_direct and not (link.is_new or link.traits & NEEDS_ROWS):
+            _note_sliding(link, pairs.points)
+    if link.traits & IS_LOCKED:
         _open_immovable_points(bodies[link.body_a], bodies[link.body_b], link, pairs.points)
-    if not is_direct:
-        limit = 2.0 * max(min(a.load, b.load) * REFERENCE_GRAVITY, link.lasting_force)
-        if link.normal_force > limit:
-            _shed_impact(bodies, link, pairs.points, limit, was_direct)
-        island.swept_points += link.point_count
-        island.new_points += link.point_count * int(link.is_new)
+    limit = 2.0 * max(min(a.load, b.load) * REFERENCE_GRAVITY, link.lasting_force)
+    if link.normal_force > limit and not is_direct:
+        _shed_impact(bodies, link, pairs.points, limit, was_direct)
+    return is_direct or link.traits & NEEDS_ROWS > 0
 
 
 @kernel
@@ -161,18 +174,23 @@ def choose_solvers(
     grouping: Grouping,
 ) -> tuple[int, int, int, int, float]:
     """Returns the number of islands, of the contacts' blocks and rows, of direct contacts, and the piles' strain."""
-    island_count = group_bodies(bodies, system, block_count, pairs.links, touching, count, clock, grouping)
-    pass_weight_down(bodies, pairs.links, touching, count, clock, grouping)
+    island_count, active_count = group_bodies(
+        bodies, system, block_count, pairs.links, touching, count, clock, grouping
+    )
+    pass_weight_down(pairs.links, touching, count, active_count, clock, grouping)
     softest, blocks, rows, direct_contacts = 0.0, 0, 0, 0
     for island_index in range(island_count):
         island = grouping.islands[island_index]
         least, own_softest = _least_direct_ratio(pairs, clock, grouping, island)
-        softest = max(softest, own_softest)
+        softest, reach = max(softest, own_softest), 2.0 * island.closing_speed * clock.substep + sag(clock)
         for place in range(island.first_contact, island.first_contact + island.contact_count):
             index = grouping.contact_order[place]
-            _choose(bodies, pairs, index, grouping.members, island, least)
-            link = pairs.links[index]
-            if link.has_rows:
+            has_rows, link = _choose(bodies, pairs, index, grouping.members, island, least), pairs.links[index]
+            link.is_packed = (not has_rows) & ((link.normal_force != 0.0) | (link.least_gap < reach))
+            swept_points = link.point_count * int(link.is_packed | (has_rows & (not link.is_solved_directly)))
+            island.swept_points += swept_points
+            island.new_points += swept_points * int(link.is_new)
+            if has_rows:
                 grouping.with_rows[blocks], blocks = index, blocks + 1
                 rows += link.point_count * rows_per_point(pairs.rules[pairs.contacts[index].rule])
                 direct_contacts += int(link.is_solved_directly)

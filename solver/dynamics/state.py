@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from ..jit import Array, Record, helper
+from ..jit import Array, Record, Small, helper
 from ..math.vectors import Quat, Vec3, Vec6
 
 # Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
@@ -37,27 +37,29 @@ class Clock(Record):
 
 
 class Rigid(Record):
-    """A body in its principal frame: the position is the centre of mass. Vectors are in the world."""
+    """A body in its principal frame: the position is the centre of mass. Vectors are in the world.
+
+    Fields that are read together share cache lines.
+    """
 
     velocity: Vec3
     spin: Vec3
-    # Per world axis, and zero along a locked one.
-    inverse_mass: Vec3
-    inverse_inertia_x: Vec3
-    inverse_inertia_y: Vec3
-    inverse_inertia_z: Vec3
-    # Motion that removes overlap. It moves the body and is then forgotten, so it adds no energy.
-    drift: Vec3
-    drift_spin: Vec3
+    mass: float
+    radius: float
 
     position: Vec3
-    orientation: Quat
-    last_velocity: Vec3
-    last_spin: Vec3
-    gyroscopic_spin: Vec3
-    mass: float
-    inertia: Vec3
-    radius: float
+    # An idle body is left out of every stage. This many in a row are idle from it on, so that they cost nothing.
+    idle_run: Small
+    island: Small
+    # See merging.py. A leader starts the list of its members, and −1 stands for none.
+    leader: Small
+    # A kinematic body's target is relative to this one.
+    carrier: Small
+    # A member has no pairs with the others of its group. Zero is no group.
+    group: Small
+    # For users: bodies that are merged share a number above zero.
+    merged_group: Small
+    is_member: bool
     is_static: bool
     is_dynamic: bool
     may_be_dynamic: bool
@@ -73,16 +75,20 @@ class Rigid(Record):
     is_resting: bool
     # In this substep it has rows that would not notice if it were put to rest.
     is_stirred: bool
-    island: int
-    # See merging.py. A leader starts the list of its members, and −1 stands for none.
-    leader: int
-    # An idle body is left out of every stage. This many in a row are idle from it on, so that they cost nothing.
-    idle_run: int
-    # A member has no pairs with the others of its group. Zero is no group.
-    group: int
-    is_member: bool
-    # For users: bodies that are merged share a number above zero.
-    merged_group: int
+
+    last_velocity: Vec3
+    last_spin: Vec3
+    orientation: Quat
+    # Motion that removes overlap. It moves the body and is then forgotten, so it adds no energy.
+    drift: Vec3
+    drift_spin: Vec3
+    # Per world axis, and zero along a locked one.
+    inverse_mass: Vec3
+    inverse_inertia_x: Vec3
+    inverse_inertia_y: Vec3
+    inverse_inertia_z: Vec3
+    inertia: Vec3
+    gyroscopic_spin: Vec3
 
     next_member: int
     seat_position: Vec3
@@ -100,9 +106,8 @@ class Rigid(Record):
     # Counts down from the last contact of the body's machine; see strain.py.
     ringing_seconds: float
 
-    # A kinematic body with a target reaches it at the end of the step; it is relative to `carrier`.
+    # A kinematic body with a target reaches it at the end of the step.
     has_target: bool
-    carrier: int
     target_position: Vec3
     target_orientation: Quat
 

@@ -25,6 +25,7 @@ def _make_plan(contacts: int, islands: int) -> Plan:
         tasks=zeros(SweepTask, contacts + islands),
         first_packs=zeros(Small, contacts + 1),
         lanes=zeros(Small, contacts * LANES_PER_BATCH),
+        traits=zeros(Small, contacts),
         sorted_links=zeros(Small, contacts),
         bucket_ends=zeros(int, BUCKETS),
     )

@@ -157,7 +157,7 @@ def _sweep_group(
             if not is_over:
                 is_wrong |= relax_batch(bodies, plan, work.batches, batch, tolerance)
             if is_over or number == group.max_sweeps - 1:
-                finish_batch(bodies, pairs.points, plan, work.batches, batch, clock, has_joints)
+                finish_batch(bodies, pairs.points, plan, work.batches, batch, clock, has_joints, island.may_settle)
         if is_wrong and group.last_wrong < number:
             group.last_wrong = number
         finish_task(crew)
