@@ -30,7 +30,7 @@ class Jolt:
         )
         self.handles = [self.add_body(b, scene, ccd) for b in scene["bodies"]]
         w.step(0)
-        for handle, b in zip(self.handles, scene["bodies"]):
+        for handle, b in zip(self.handles, scene["bodies"], strict=True):
             if "vel" in b:
                 w.set_linear_velocity(handle, *b["vel"])
                 w.set_angular_velocity(handle, *b["spin"])
@@ -43,11 +43,11 @@ class Jolt:
                 w.create_constraint(cv.CONSTRAINT_HINGE, *pair, (anchor, tuple(j["axis"])), motor)
             else:
                 w.create_constraint(cv.CONSTRAINT_HINGE, *pair, (anchor, tuple(j["axis"])))
-        self.dynamic = [h for h, b in zip(self.handles, scene["bodies"]) if b["mass"]]
+        self.dynamic = [h for h, b in zip(self.handles, scene["bodies"], strict=True) if b["mass"]]
         self.rows = [w.get_index(h) for h in self.handles]
 
     def add_body(self, b: Scene, scene: Scene, ccd: bool) -> Any:
-        # Jolt takes the geometric mean of two frictions and the larger restitution. culverin leaves a mesh at 0.2 and 0.
+        # A pair takes the geometric mean friction and the larger restitution. culverin leaves a mesh at 0.2 and 0.
         surface = dict(friction=scene["friction"], restitution=scene["restitution"], ccd=ccd)
         (x, y, z), (qw, qx, qy, qz) = (s / 2 for s in b["size"]), b["quat"]
         pose = dict(pos=tuple(b["pos"]), rot=(qx, qy, qz, qw))

@@ -3,7 +3,7 @@
 import bpy
 import numpy as np
 import pytest
-from drawbar import api, solver
+from drawbar import api
 from drawbar.addon.overlays.measurements import FULL_LENGTH
 from drawbar.addon.overlays.picture import picture_of
 from drawbar.addon.playback.player import player_of
@@ -58,7 +58,6 @@ def test_tension_is_red_at_the_weight_that_hangs(scene):
     assert np.ptp(points(drawn, "tension")[:, 2]) > 4
 
 
-@pytest.mark.skipif(not hasattr(solver.Simulation, "_contact_points"), reason="the solver gives no contact points")
 def test_contacts_are_at_a_boxs_corners_and_their_arrows_add_up_to_its_weight(scene):
     floor()
     api.add_body(cube(location=(3, 0, 0.5)), mass=100)

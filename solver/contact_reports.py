@@ -59,12 +59,24 @@ def _with_points(world: World, is_sensor: bool) -> tuple[Any, Any, np.ndarray]:
     return contacts, points, owners
 
 
+def _positions_and_forces(world: World, contacts: Any, points: Any, owners: np.ndarray) -> tuple[Any, Any]:
+    positions = world.bodies["position"][contacts["body_b"][owners]] + points["arm_b"]
+    return positions, points["normal"] * points["normal_force"][:, None] + points["friction_force"]
+
+
+def contact_points(world: World) -> np.ndarray:
+    """For drawing: a row of position, normal and force for each point."""
+    world.refresh()
+    contacts, points, owners = _with_points(world, is_sensor=False)
+    positions, forces = _positions_and_forces(world, contacts, points, owners)
+    return np.hstack([positions, points["normal"], forces], dtype=np.float32)
+
+
 def list_contacts(world: World) -> list[Contact]:
     world.refresh()
     contacts, points, owners = _with_points(world, is_sensor=False)
     bodies, shapes = world.declared_bodies, world.collider_shapes
-    positions = world.bodies["position"][contacts["body_b"][owners]] + points["arm_b"]
-    forces = points["normal"] * points["normal_force"][:, None] + points["friction_force"]
+    positions, forces = _positions_and_forces(world, contacts, points, owners)
     # The parts of a decomposition are colliders of their own.
     members: dict[tuple[Body, Shape, Body, Shape], list[int]] = {}
     sides = contacts[["body_a", "collider_a", "body_b", "collider_b"]][owners].tolist()

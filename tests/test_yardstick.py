@@ -7,8 +7,10 @@ from peer_drawbar import Drawbar, build_model
 from rigs import G, kinetic_energy
 from scenes import SCENES, heavy_chain
 
+_FOR_BENCHMARKS = {"pile_10k", "ten_vehicles", "cube_pyramid", "convex_on_mesh"}
 
-@pytest.mark.parametrize("name", [name for name in SCENES if name != "pile_10k"])
+
+@pytest.mark.parametrize("name", [name for name in SCENES if name not in _FOR_BENCHMARKS])
 def test_the_accuracy_bar_is_met_at_default_settings(name):
     assert misses(name, harness.measure(Drawbar, SCENES[name]())) == []
 

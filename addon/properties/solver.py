@@ -12,6 +12,13 @@ class DrawbarSolver(bpy.types.PropertyGroup):
     max_substeps: integer(
         "Max Substeps", "How finely a step may be divided. Rounded down to a power of two", default=16, **_COUNT
     )
+    threads: integer(
+        "Threads",
+        "The most that a large scene may use, or zero for one on each core. The result is the same",
+        min=0,
+        soft_max=16,
+        max=256,
+    )
     min_sweeps: integer("Min Sweeps", "The iterations that a large pile gets in a substep", default=2, **_COUNT)
     max_sweeps: integer("Max Sweeps", "The iterations that a small pile, or a new one, may take", default=40, **_COUNT)
     sweep_tolerance: number(

@@ -3,12 +3,13 @@
 from __future__ import annotations
 
 from ...solver import Simulation
+from ...solver.contact_reports import contact_points
 from ..properties import scene_settings
 from .rig import Rig
 
 
 def _contact_points(simulation: Simulation) -> object:
-    return simulation._contact_points()  # type: ignore[attr-defined]
+    return contact_points(simulation._world)
 
 
 def set_overlay_gauges(rig: Rig, *_: object) -> set[str]:

@@ -15,6 +15,8 @@ from .kernels import begin_joint_step, seat_on_paths, write_joint_rows
 from .readings import break_joints, read_joints
 from .records import TARGET_POSITION, JointReading
 
+_JOINTS_PER_THREAD = 200
+
 
 class Joints(Feature):
     kernels = (write_joint_rows, begin_joint_step, seat_on_paths, break_joints, read_joints)
@@ -28,6 +30,7 @@ class Joints(Feature):
         self.world, self.arrays, self.declared = world, builder.arrays(), builder.declared
         self.index_of = {joint: index for index, joint in enumerate(model.joints)}
         self.axis_names = [list(joint._axes()) for joint in model.joints]
+        self._threads = len(model.joints) // _JOINTS_PER_THREAD
         self.has_targets = bool((self.arrays.controllers["kind"] == TARGET_POSITION).any())
         self._can_break = any(min(joint.break_force, joint.break_torque) < math.inf for joint in model.joints)
         self._kept_apart = [
@@ -60,10 +63,16 @@ class Joints(Feature):
             begin_joint_step(self.arrays, self.world.rows.system, self.world.step_length)
 
     def write_rows(self) -> None:
-        write_joint_rows(self.world.bodies, self.arrays, self.world.rows.system, self.world.clock, False)
+        rows = self.world.rows
+        self.world.team.run(
+            self._threads, write_joint_rows, rows.bodies, self.arrays, rows.system, self.world.clock, False
+        )
 
     def look_ahead(self) -> None:
-        write_joint_rows(self.world.bodies, self.arrays, self.world.rows.system, self.world.clock, True)
+        rows = self.world.rows
+        self.world.team.run(
+            self._threads, write_joint_rows, rows.bodies, self.arrays, rows.system, self.world.clock, True
+        )
 
     def rejects_substep(self) -> bool:
         broken = break_joints(self.arrays, self.world.rows.system, self.world.clock) if self._can_break else -1

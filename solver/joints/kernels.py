@@ -7,6 +7,7 @@ import math
 from ..dynamics.rows import HOLD, OFF, SLOP, SPRING, Block, Rows
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
+from ..jit.crews import Crew, finish_task, next_task, wait_for
 from ..math.rotations import compose, inverse, rotate, rotation_vector
 from ..math.vectors import ZERO6, Vec6, add_scaled, cross, dot, length
 from .laws import approach_speed, elasticity, hold, set_controller, set_range, target_of
@@ -23,6 +24,8 @@ from .records import (
     JointArrays,
     JointRecord,
 )
+
+_JOINTS_PER_TASK = 48
 
 
 @helper
@@ -163,14 +166,24 @@ def _advance(controller: ControllerRecord, arrays: JointArrays, system: Rows) ->
 
 
 @kernel
-def write_joint_rows(bodies: Array[Rigid], arrays: JointArrays, system: Rows, clock: Clock, only_ahead: bool) -> None:
-    for index in range(len(arrays.joints)):
-        joint = arrays.joints[index]
-        first_slot = system.blocks[joint.block].first_slot
-        a, b = bodies[system.slots[first_slot].body], bodies[system.slots[first_slot + 1].body]
-        if not only_ahead:
-            _write_joint(joint, arrays, a, b, system, clock)
-        _look_ahead(joint, arrays, a, b, system, clock)
+def write_joint_rows(
+    bodies: Array[Rigid], arrays: JointArrays, system: Rows, clock: Clock, only_ahead: bool, crew: Crew
+) -> None:
+    """The controllers are the last task, since a coupling needs the axes of two joints."""
+    count, task = (len(arrays.joints) - 1) // _JOINTS_PER_TASK + 1, next_task(crew, -1)
+    while task < count:
+        for index in range(task * _JOINTS_PER_TASK, min((task + 1) * _JOINTS_PER_TASK, len(arrays.joints))):
+            joint = arrays.joints[index]
+            first_slot = system.blocks[joint.block].first_slot
+            a, b = bodies[system.slots[first_slot].body], bodies[system.slots[first_slot + 1].body]
+            if not only_ahead:
+                _write_joint(joint, arrays, a, b, system, clock)
+            _look_ahead(joint, arrays, a, b, system, clock)
+        finish_task(crew)
+        task = next_task(crew, task)
+    if task > count:
+        return
+    wait_for(crew, count)
     for index in range(len(arrays.controllers)):
         controller = arrays.controllers[index]
         if controller.kind == COUPLING and not only_ahead:
