@@ -1,4 +1,4 @@
-"""The nearest points of spheres, capsules and boxes, without a search. Everything is in a's frame.
+"""The nearest points of spheres, capsules, boxes and cylinders' flanks, without a search. Everything is in a's frame.
 
 Each answer is exact, or has a separation of NaN and a normal that is only a good guess.
 """
@@ -25,7 +25,7 @@ from ..math.vectors import (
     lowest,
     with_lane,
 )
-from .records import CAPSULE, Collider, Contact
+from .records import CAPSULE, FRUSTUM, Collider, Contact
 
 _MAX_NEWTON_STEPS = 6
 # In sizes of the pair: nearer than this, the direction between two cores is not to be trusted.
@@ -66,21 +66,36 @@ def _nearest_on_segment(half: Vec3, middle: Vec3, way: Vec3) -> tuple[Vec3, bool
 
 
 @helper
-def separate_rounded(a: Collider, b: Collider, pair: Contact) -> tuple[Vec3, float, Vec3]:
-    """Normal, separation and a's nearest point, where one is a sphere or a capsule and the other at most a box."""
-    is_b_round = b.kind <= CAPSULE
-    if is_b_round:
-        half, middle, way = a.half_size, pair.position, rotate(pair.orientation, b.half_size)
-    else:
-        half, middle = b.half_size, unrotate(pair.orientation, -pair.position)
-        way = unrotate(pair.orientation, a.half_size)
+def _from_segment(half: Vec3, pair: Contact, is_b: bool, half_length: float) -> tuple[Vec3, float, Vec3]:
+    """Between a box and a segment along the other shape's Z: normal, distance and the point on a's."""
+    middle, way = pair.position, rotate(pair.orientation, Z_AXIS * half_length)
+    if not is_b:
+        middle, way = unrotate(pair.orientation, -middle), unrotate(pair.orientation, Z_AXIS * half_length)
     point, is_found = _nearest_on_segment(half, middle, way)
     normal, distance = from_box(half, point)
     witness = add_scaled(point, -distance, normal)
-    if not is_b_round:
+    if not is_b:
         normal, witness = rotate(pair.orientation, -normal), pair.position + rotate(pair.orientation, point)
-    is_exact = dot(way, way) == 0.0 or (is_found and distance > _TOO_NEAR * pair.size)
-    return normal, distance - a.rounding - b.rounding if is_exact else math.nan, witness
+    is_exact = half_length == 0.0 or (is_found and distance > _TOO_NEAR * pair.size)
+    return normal, distance if is_exact else math.nan, witness
+
+
+@helper
+def separate_rounded(a: Collider, b: Collider, pair: Contact) -> tuple[Vec3, float, Vec3]:
+    """Normal, separation and a's nearest point, where one is at most a box.
+
+    The other is a sphere, a capsule or a cylinder, which is a capsule as long as its flank is nearest.
+    """
+    is_b = b.kind == FRUSTUM or (b.kind <= CAPSULE and a.kind != FRUSTUM)
+    box, rod = (a, b) if is_b else (b, a)
+    normal, distance, witness = _from_segment(box.half_size, pair, is_b, rod.half_size.z)
+    if rod.kind != FRUSTUM:
+        return normal, distance - a.rounding - b.rounding, witness
+    separation = distance - rod.top_radius - box.rounding
+    lean = dot(normal, rotate(pair.orientation, Z_AXIS)) if is_b else normal.z
+    if separation <= pair.margin and rod.top_radius * lean * lean > _BETTER * pair.size:
+        return normal, math.nan, witness
+    return normal, separation, witness if is_b else add_scaled(witness, rod.top_radius, normal)
 
 
 @helper

@@ -18,6 +18,7 @@ from .records import (
     CAPSULE,
     CONTACTS_PER_TASK,
     CONVEX_PAIR,
+    FRUSTUM,
     PLANE,
     SPHERE,
     Collider,
@@ -80,10 +81,16 @@ def _touch_in_one_point(a: Collider, b: Collider, pair: Contact, normal: Vec3, s
 
 
 @helper
+def _is_cylinder(shape: Collider) -> bool:
+    return shape.kind == FRUSTUM and shape.top_radius == shape.bottom_radius
+
+
+@helper
 def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     if a.kind == PLANE:
         return _collide_plane(b, pair, geometry, scratch)
-    if max(a.kind, b.kind) > BOX:
+    is_simple = max(a.kind, b.kind) <= BOX
+    if not (is_simple or (min(a.kind, b.kind) <= BOX and (_is_cylinder(a) or _is_cylinder(b)))):
         normal, separation, witness = from_box(a.half_size, pair.position)[0], math.nan, ZERO
     elif a.kind == b.kind == BOX:
         normal, separation, witness = separate_boxes(a.half_size, b.half_size, pair)
@@ -93,10 +100,10 @@ def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, s
         pair.normal, pair.separation = normal, separation
         return 0
     if math.isnan(separation) or would_stop(pair, normal, separation):
-        guess = pair.normal if pair.is_detected and max(a.kind, b.kind) > BOX else normal
+        guess = pair.normal if pair.is_detected and not is_simple else normal
         return collide_along(a, b, pair, geometry, scratch, guess)
     pair.normal, pair.separation = normal, separation
-    if _touch_in_one_point(a, b, pair, normal, separation):
+    if is_simple and _touch_in_one_point(a, b, pair, normal, separation):
         return add_candidate(scratch.found, 0, add_scaled(witness, a.rounding + separation, normal), normal, separation)
     return clip_faces(a, b, pair, geometry, scratch, normal, separation, witness, True)
 

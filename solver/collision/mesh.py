@@ -12,6 +12,7 @@ from .closed_forms import from_box
 from .records import BOX, HULL, SPHERE, Collider, Contact, Geometry
 from .scratch import Scratch, add_candidate
 from .separation import best_separation, separation_along, would_stop
+from .support import support_point
 from .triangles import nearest_to_origin, outlook, unit_normal
 
 _INNER_EDGE_SLOPE = 1e-3
@@ -105,6 +106,13 @@ def _best_across_edges(triangle: Collider, b: Collider, pair: Contact, vertices:
 
 
 @helper
+def _lies_over(vertices: Array[Vec3], first: int, point: Vec3) -> bool:
+    a, b, c = vertices[first] - point, vertices[first + 1] - point, vertices[first + 2] - point
+    normal = cross(b - a, c - a)
+    return min(dot(cross(a, b), normal), dot(cross(b, c), normal), dot(cross(c, a), normal)) > 0.0
+
+
+@helper
 def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     """Fill `scratch.found` for the triangle in `scratch.parts[0]`."""
     triangle, vertices = scratch.parts[0], geometry.vertices
@@ -118,6 +126,12 @@ def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geome
     found = _collide_lying_flat(b, pair, geometry, scratch, face) if BOX <= b.kind <= HULL else -1
     if found >= 0:
         return found
+    tip = pair.position + rotate(pair.orientation, support_point(b, vertices, unrotate(pair.orientation, -face)))
+    height = dot(tip - vertices[first], face)
+    if height - b.rounding > pair.margin:
+        return 0
+    if height - b.rounding > -_SUSPECT_DEPTH * pair.size and _lies_over(vertices, first, tip):
+        return clip_faces(triangle, b, pair, geometry, scratch, face, height - b.rounding, tip - face * height, True)
     # For a triangle that is small beside b, b's own side is the better guess.
     middle = (vertices[first] + vertices[first + 1] + vertices[first + 2]) / 3.0
     guess = -rotate(pair.orientation, from_box(b.half_size, unrotate(pair.orientation, middle - pair.position))[0])

@@ -7,7 +7,7 @@ import math
 from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, next_task
 from ..math.rotations import clamp, rotate, unrotate
-from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, dot, length
+from ..math.vectors import ONES, ZERO, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
 from .factorisation import assemble, factorise, substitute
 from .friction import begin_friction, capacity, keep_friction, lawful_impulse, linearise_friction
@@ -131,23 +131,35 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
 
 
 @helper
-def _evaluate(bodies: Array[Rigid], system: Rows, block: Block) -> None:
-    """The rows' rates at the present velocities, and the impulses that their models give."""
+def _measure_rates(bodies: Array[Rigid], system: Rows, block: Block) -> None:
+    if block.slot_count != 2:
+        for place in range(block.row_count):
+            system.rows[block.first_row + place].rate = row_rate(bodies, system, block, place)
+        return
+    a, b = bodies[system.slots[block.first_slot].body], bodies[system.slots[block.first_slot + 1].body]
+    of_a, of_b, ones = Vec6(a.velocity, a.spin), Vec6(b.velocity, b.spin), Vec6(ONES, ONES)
     for place in range(block.row_count):
-        row = system.rows[block.first_row + place]
-        if row.law == OFF:
-            continue
-        row.rate = row_rate(bodies, system, block, place)
-        row.impulse = row.offset - row.weight * row.rate
+        entry = block.first_entry + 2 * place
+        rate = dot(system.jacobian[entry] * of_a + system.jacobian[entry + 1] * of_b, ones)
+        system.rows[block.first_row + place].rate = rate
+
+
+@helper
+def _model_impulses(system: Rows, block: Block) -> None:
+    for place in range(block.first_row, block.first_row + block.row_count):
+        row = system.rows[place]
+        row.impulse = row.offset - row.weight * row.rate if row.law != OFF else 0.0
         if row.law == GRIP_ACROSS:
-            grip = system.rows[block.first_row + place - 1]
+            grip = system.rows[place - 1]
             row.impulse -= row.coupling * grip.rate
             grip.impulse -= row.coupling * row.rate
 
 
 # H Δv = M (v_free − v) + A (ω̄ − ω) + Jᵀ λ(v)
 @helper
-def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> None:
+def _solve_linear(
+    bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock, has_rates: bool
+) -> None:
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         if body.leader >= 0:
@@ -160,15 +172,18 @@ def _solve_linear(bodies: Array[Rigid], system: Rows, island: Island, matrix: Ma
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        _evaluate(bodies, system, block)
+        if not has_rates:
+            _measure_rates(bodies, system, block)
+        _model_impulses(system, block)
         for slot in range(block.slot_count):
+            if not bodies[system.slots[block.first_slot + slot].body].is_dynamic:
+                continue
             node = matrix.nodes[system.slots[block.first_slot + slot].body]
             residual = node.residual
             for place in range(block.row_count):
                 entry = system.jacobian[block.first_entry + place * block.slot_count + slot]
                 residual = add_scaled(residual, system.rows[block.first_row + place].impulse, entry)
-            if bodies[system.slots[block.first_slot + slot].body].is_dynamic:
-                node.residual = residual
+            node.residual = residual
     substitute(bodies, island, matrix)
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
@@ -187,7 +202,8 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        _evaluate(bodies, system, block)
+        _measure_rates(bodies, system, block)
+        _model_impulses(system, block)
         resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
         error = block_capacity = 0.0
         tolerance = min(1e-4 * lenience * lenience, 1.0) * resting
@@ -231,7 +247,7 @@ def _solve(
             assemble(bodies, system, island, matrix)
             factorise(bodies, island, matrix)
             factorisations += 1
-        _solve_linear(bodies, system, island, matrix, clock)
+        _solve_linear(bodies, system, island, matrix, clock, solves > 1)
         is_right = _check_rows(bodies, system, island, clock, solves)
         if not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
             break

@@ -1,7 +1,7 @@
 """Constraint rows: the interface through which every feature acts on bodies.
 
 A block is a few rows that share their bodies. Row r of a block has one Jacobian entry per body:
-`jacobian[block.first_entry + r · block.slot_count + slot]`. A feature writes the upper part of
+`jacobian[block.first_entry + r · block.slot_count + slot]`. A feature writes its part of
 each row in physical terms, and reads `force` back.
 """
 
@@ -9,7 +9,7 @@ from __future__ import annotations
 
 from typing import NamedTuple
 
-from ..jit import Array, Record, helper
+from ..jit import Array, Record, Small, helper
 from ..math.vectors import Vec3, Vec6, dot
 from .inertia import mobility
 from .state import Clock, Rigid
@@ -25,41 +25,46 @@ SLOP = 2e-4
 
 
 class Row(Record):
-    law: int
-    is_angular: bool
-    violation: float
-    # The violation at the bodies' next poses, from which the solver learns how the row curves.
-    next_violation: float
-    speed: float
-    stiffness: float
-    damping: float
-    min_force: float
-    max_force: float
-    friction: float
-    viscosity: float
-    rows_from_stop: int
-    is_square: bool
-    force: float
+    """What each of the solver's passes reads stands together."""
 
+    law: Small
     # The solver's own. Its model of the impulse is  offset − weight · rate − coupling · partner's rate.
-    bound: int
-    is_sliding: bool
-    target: float
-    recovery: float
-    leeway: float
-    curvature: float
-    rigidity: float
-    preload: float
-    capacity: float
+    bound: Small
     weight: float
     coupling: float
     offset: float
+    rate: float
+    impulse: float
+    rigidity: float
+    preload: float
+    target: float
+    curvature: float
+    capacity: float
+
+    # The feature's.
+    min_force: float
+    max_force: float
+    speed: float
+    friction: float
+    rows_from_stop: Small
+    is_square: bool
+    is_angular: bool
+    is_sliding: bool
+    viscosity: float
+    violation: float
+    # The violation at the bodies' next poses, from which the solver learns how the row curves.
+    next_violation: float
+    stiffness: float
+    damping: float
+    force: float
+
+    # The solver's own again.
+    leeway: float
+    recovery: float
     last_rate: float
     # The rate of the substep before that, if the row was on.
     earlier_rate: float
     has_history: bool
-    rate: float
-    impulse: float
     swept_impulse: float
     mobility: float
 

@@ -1,10 +1,11 @@
-"""What kernels need to share memory between threads, and to fetch it early."""
+"""What kernels need to share memory between threads, and to read it cheaply."""
 
 from __future__ import annotations
 
 import ctypes
+from typing import Any
 
-from .records import Record
+from .records import Array, Record
 
 
 def count_up(record: Record, field: str) -> int:
@@ -26,3 +27,8 @@ def call_address(address: int) -> None:
 
 def prefetch(record: Record, field: str) -> None:
     """A hint that the cache line of this field will soon be needed."""
+
+
+def lane_at(vectors: Array[Any], index: int, lane: int) -> float:
+    """Read without the rest of its vector."""
+    return vectors[index][lane]

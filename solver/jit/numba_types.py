@@ -16,8 +16,8 @@ from numba.extending import NativeValue, register_model, type_callable, unbox
 from ..math.packs import Pack3
 from . import atomics
 from .numba_packs import PACK3, declare
-from .numba_vectors import VectorType
-from .records import Array, Record, Small, field_types, layout
+from .numba_vectors import VectorType, shuffle
+from .records import Array, Record, Small, field_types, layout, stored_width
 
 _BYTES = ir.IntType(8).as_pointer()
 _SCALARS = {
@@ -127,6 +127,14 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[A
     return item, builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True)
 
 
+def _is_padded(item: Any) -> bool:
+    return hasattr(item, "width") and stored_width(item) > item.width
+
+
+def _padded(builder: Any, item: Any, address: Any) -> Any:
+    return builder.bitcast(address, ir.VectorType(ir.DoubleType(), stored_width(item)).as_pointer())
+
+
 @type_callable(operator.getitem)
 def _type_get_item(_: Any) -> Any:
     return lambda array, index: numba_type(array.item) if isinstance(array, ArrayType) else None
@@ -134,7 +142,10 @@ def _type_get_item(_: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return _load(context, builder, *_item(context, builder, signature, arguments))
+    item, address = _item(context, builder, signature, arguments)
+    if not _is_padded(item):
+        return _load(context, builder, item, address)
+    return shuffle(builder, builder.load(_padded(builder, item, address), align=8), range(item.width))
 
 
 @type_callable(operator.setitem)
@@ -144,7 +155,12 @@ def _type_set_item(_: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    _store(context, builder, *_item(context, builder, signature, arguments), arguments[2], signature.args[2])
+    item, address = _item(context, builder, signature, arguments)
+    if _is_padded(item):
+        lanes = shuffle(builder, arguments[2], range(stored_width(item)), arguments[2].type(None))
+        builder.store(lanes, _padded(builder, item, address), align=8)
+    else:
+        _store(context, builder, item, address, arguments[2], signature.args[2])
     return context.get_dummy_value()
 
 
@@ -186,6 +202,12 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
     return context.get_dummy_value()
+
+
+@declare(atomics.lane_at, lambda *_: types.float64, ArrayType, types.Integer, types.Integer)
+def _lane_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
+    lanes = builder.bitcast(_item(context, builder, signature, arguments)[1], ir.DoubleType().as_pointer())
+    return builder.load(builder.gep(lanes, [arguments[2]]), align=8)
 
 
 def _unbox_flat(item: type, array: Any, call: Any, least_length: int) -> tuple[Any, Any, Any]:

@@ -49,18 +49,24 @@ def field_types(record: type) -> dict[str, type]:
     return get_type_hints(record)
 
 
+def stored_width(vector: Any) -> int:
+    """In an array of their own, six lanes take the room of eight, so that they are read and written in one piece."""
+    return 8 if vector.width == 6 else vector.width
+
+
 @cache
 def layout(item: Any) -> np.dtype:
     if item in _SCALARS:
         return np.dtype(_SCALARS[item])
     if not issubclass(item, Record):
-        return np.dtype([("lanes", np.float64, (item.width,))])
+        size = 8 * stored_width(item)
+        return np.dtype({"names": ["lanes"], "formats": [(np.float64, (item.width,))], "itemsize": size})
     fields = [
         (name, _SCALARS[kind]) if kind in _SCALARS else (name, np.float64, (kind.width,))  # type: ignore[attr-defined]
         for name, kind in field_types(item).items()
     ]
     packed = np.dtype(fields, align=True)
-    if packed.itemsize < 4 * _CACHE_LINE:
+    if packed.itemsize < 3 * _CACHE_LINE:
         return packed
     # In whole lines, the fields that are read together stay in as few as possible.
     names, formats = packed.names or (), [packed[name] for name in packed.names or ()]
