@@ -9,14 +9,23 @@ import numpy as np
 from scenes import Scene
 
 SHAPES = dict(box=cv.SHAPE_BOX, sphere=cv.SHAPE_SPHERE, capsule=cv.SHAPE_CAPSULE, cylinder=cv.SHAPE_CYLINDER)
+ALONG_Y = ("capsule", "cylinder")
+
+
+def enlarge(scene: Scene, scale: float) -> None:
+    """For loose bodies. Jolt rounds corners by 5 cm, and culverin cannot lower that, so it would count as overlap."""
+    scene["gravity"] *= scale
+    for b in scene["bodies"]:
+        b.update({key: np.multiply(b[key], scale).tolist() for key in ("size", "pos", "vertices") if key in b})
 
 
 class Jolt:
     name = f"Jolt (culverin {version('culverin')})"
     frame_time = 1 / 60
 
-    def __init__(self, scene: Scene, substeps: int = 1, slop: float = 0.02, ccd: bool = False) -> None:
-        self.substeps, count = substeps, len(scene["bodies"])
+    def __init__(self, scene: Scene, substeps: int = 1, slop: float = 0.02, ccd: bool = False, scale: float = 1) -> None:
+        self.substeps, self.scale, count = substeps, scale, len(scene["bodies"])
+        enlarge(scene, scale)
         w = self.world = cv.PhysicsWorld(
             settings=dict(
                 gravity=(0, 0, -scene["gravity"]),
@@ -45,6 +54,7 @@ class Jolt:
                 w.create_constraint(cv.CONSTRAINT_HINGE, *pair, (anchor, tuple(j["axis"])))
         self.dynamic = [h for h, b in zip(self.handles, scene["bodies"], strict=True) if b["mass"]]
         self.rows = [w.get_index(h) for h in self.handles]
+        self.is_turned = np.array([[b["shape"] in ALONG_Y] for b in scene["bodies"]])
 
     def add_body(self, b: Scene, scene: Scene, ccd: bool) -> Any:
         # A pair takes the geometric mean friction and the larger restitution. culverin leaves a mesh at 0.2 and 0.
@@ -58,7 +68,7 @@ class Jolt:
             points = np.array(b["vertices"], np.float32).ravel()
             return self.world.create_convex_hull(**pose, points=points, mass=b["mass"], **surface)
         size = dict(box=(x, y, z), sphere=(x,), capsule=(z - x, x), cylinder=(z, x))[b["shape"]]
-        if b["shape"] in ("capsule", "cylinder"):  # Jolt's lie along Y: turn 90 degrees about X
+        if b["shape"] in ALONG_Y:  # turn 90 degrees about X
             qw, qx, qy, qz = (c * 0.5**0.5 for c in (qw - qx, qw + qx, qy + qz, qz - qy))
         return self.world.create_body(
             pos=tuple(b["pos"]),
@@ -79,9 +89,11 @@ class Jolt:
     def poses(self) -> np.ndarray:
         for handle in self.dynamic:  # keeps bodies awake
             self.world.activate(handle)
-        positions = np.frombuffer(self.world.positions, np.float64).reshape(-1, 4)[self.rows, :3]
+        positions = np.frombuffer(self.world.positions, np.float64).reshape(-1, 4)[self.rows, :3] / self.scale
         rotations = np.frombuffer(self.world.rotations, np.float32).reshape(-1, 4)[self.rows]
-        return np.hstack([positions, rotations[:, [3, 0, 1, 2]]])
+        qx, qy, qz, qw = rotations.T
+        unturned = np.column_stack([qw + qx, qx - qw, qy - qz, qz + qy]) * 0.5**0.5
+        return np.hstack([positions, np.where(self.is_turned, unturned, rotations[:, [3, 0, 1, 2]])])
 
 
 if __name__ == "__main__":
