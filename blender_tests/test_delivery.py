@@ -68,7 +68,7 @@ def checkout(tmp_path_factory):
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="installs the Linux zip")
-def test_the_zip_bakes_in_a_clean_blender_without_numba(tmp_path):
+def test_the_zip_bakes_in_a_clean_blender_without_numba_and_compiles_only_what_is_damaged(tmp_path):
     archive = extension.build(Path(sys.executable), tmp_path, "linux-x64")
     clean = new_python(
         tmp_path / "venv",
@@ -87,14 +87,17 @@ def test_the_zip_bakes_in_a_clean_blender_without_numba(tmp_path):
         ),
     )
     script = f"""
-import importlib.util, os, sys, bpy
+import importlib.util, os, pathlib, sys, bpy
 assert importlib.util.find_spec("numba") is None
 bpy.ops.extensions.package_install_files(filepath={str(archive)!r}, repo="user_default", enable_on_install=True)
 assert "numba" not in sys.modules
+for shipped in pathlib.Path(bpy.utils.user_resource("EXTENSIONS")).rglob("write_origin_poses-*.kernel"):
+    shipped.write_bytes(shipped.read_bytes()[:-1])
 {BAKE_A_FALL}
 """
     assert "BAKED" in run(clean, "-c", script, BLENDER_USER_RESOURCES=str(tmp_path / "user"), DRAWBAR_CACHE_DIR="")
-    assert list((tmp_path / "user").glob("extensions/.user/user_default/drawbar/kernels/*.kernel"))
+    compiled = (tmp_path / "user").glob("extensions/.user/user_default/drawbar/kernels/*")
+    assert [entry.name.split("-")[0] for entry in compiled] == ["write_origin_poses"]
 
 
 @pytest.mark.skipif(os.name == "nt", reason="borrows packages by symbolic link")

@@ -18,6 +18,7 @@ from .dynamics.feature import Feature
 from .emitter.feature import Emitters
 from .fields.feature import ForceFields
 from .fluid.feature import Fluids
+from .fluid.probing import probe_water, probe_wind
 from .jit.functions import Kernel
 from .joints.feature import Joints
 from .materials import ReductionMode
@@ -54,19 +55,17 @@ _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     fit_slabs: (TriangleMesh, HeightField),
     **dict.fromkeys(distance_field.KERNELS, (SignedDistanceField,)),
 }
-_FIRST, _SECOND = (
-    [
-        kernel
-        for feature in FEATURES
-        if (feature in (Fluids, Emitters, Terrains, Merging)) == is_second
-        for kernel in feature.kernels
-    ]
-    for is_second in (False, True)
-)
-# In groups that share their helpers, each with what most scenes need first.
-KERNEL_GROUPS: tuple[tuple[Kernel[..., Any], ...], ...] = (
-    (*solvers.KERNELS, *world.KERNELS, *_FIRST),
-    (*detector.KERNELS, *_SHAPE_KERNELS, collide_mesh_pairs, reduce_by_body, *_SECOND),
+# Two processes compile it from its ends, where the largest kernels are. Neighbours share helpers.
+ALL_KERNELS: tuple[Kernel[..., Any], ...] = (
+    *solvers.KERNELS,
+    *world.KERNELS,
+    *(kernel for feature in FEATURES for kernel in feature.kernels),
+    probe_water,
+    probe_wind,
+    reduce_by_body,
+    collide_mesh_pairs,
+    *_SHAPE_KERNELS,
+    *reversed(detector.KERNELS),
 )
 
 
@@ -83,4 +82,5 @@ def kernels_of(model: Model) -> list[Kernel[..., Any]]:
         kernels.append(collide_mesh_pairs)
     if any(material.reduction_mode == ReductionMode.BODY for material in model.contact_materials):
         kernels.append(reduce_by_body)
-    return [*_CORE_KERNELS, *kernels, *(kernel for feature in features_of(model) for kernel in feature.kernels)]
+    needed = {*_CORE_KERNELS, *kernels, *(kernel for feature in features_of(model) for kernel in feature.kernels)}
+    return [kernel for kernel in dict.fromkeys(ALL_KERNELS) if kernel in needed]

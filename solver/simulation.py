@@ -28,6 +28,7 @@ from .fields.model import ForceField
 from .fluid.feature import Fluids
 from .fluid.handle import AirHandle, Immersion, WaterHandle, fluid_loads, immersion_of
 from .fluid.model import Water
+from .jit.background import compile_together
 from .joints.feature import Joints
 from .joints.handle import CouplingHandle, JointHandle
 from .joints.model import Coupling, Joint
@@ -82,7 +83,8 @@ class Simulation:
     def __init__(self, model: Model) -> None:
         if errors := [problem for problem in model.check() if problem.is_error]:
             raise ModelError(errors)
-        for kernel in kernels_of(model):
+        compile_together(kernels := kernels_of(model))
+        for kernel in kernels:
             kernel.load()
         self._world = World(model, features_of(model))
         self._shovels = {shovel: self._world.index_of(shovel.body) for shovel in model.shovels}

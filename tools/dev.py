@@ -10,13 +10,13 @@ from pathlib import Path
 
 import extension
 import window
-from environments import ROOT, blender_environment, environment, run, run_together
+from environments import ROOT, blender_environment, environment, run, run_queued
 
 _OUTPUT = ROOT / "out"
-_SUITES = [["tests"], ["blender_tests"]]
 # The kernels are the same under every Blender, so the second runs only the solver tests that lean on numpy or Python.
 _PORTABLE_TESTS = [
-    f"tests/test_{name}.py" for name in ("geometry", "hulls", "kernel_cache", "mixed_scenes", "soil_files", "state")
+    f"tests/test_{name}.py"
+    for name in ("geometry", "hulls", "kernel_cache", "kernel_list", "mixed_scenes", "soil_files", "state")
 ]
 _SMOKE_TESTS = ["blender_tests/test_rigging.py", "blender_tests/test_bake.py"]
 
@@ -28,17 +28,27 @@ def demo(_: argparse.Namespace) -> None:
     print(f"Rendered {picture}")
 
 
+def _shares(folder: str, count: int) -> list[list[str]]:
+    files = [path.relative_to(ROOT).as_posix() for path in sorted(ROOT.glob(f"{folder}/test_*.py"))]
+    return [files[first::count] for first in range(count)]
+
+
 def test(options: argparse.Namespace) -> None:
     """run all tests on Blender 4.5, those that could differ on 5.2, and a smoke test on the newest"""
-    files = [str(path.relative_to(ROOT)) for path in sorted(ROOT.glob("blender_tests/test_*.py"))]
-    suites = {"4.5": _SUITES, "5.2": [files[::2], [*files[1::2], *_PORTABLE_TESTS]], "newest": [_SMOKE_TESTS]}
-    for version in [options.blender] if options.blender else suites:
-        print(f"Testing on Blender {version}.", flush=True)
-        python = blender_environment(f"blender-{version}")
-        run_together(
-            [python, "-m", "pytest", "--quiet", *paths]
-            for paths in ([options.pytest] if options.pytest else suites[version])
-        )
+    # The last shares are the smallest, so that no core waits long for another.
+    suites = {
+        "4.5": [*_shares("tests", 2), *_shares("blender_tests", 2)],
+        "5.2": [_PORTABLE_TESTS, *_shares("blender_tests", 6)],
+        "newest": [_SMOKE_TESTS],
+    }
+    versions = [options.blender] if options.blender else list(suites)
+    if not options.pytest:  # every Python then uses these kernels
+        run(blender_environment(f"blender-{versions[0]}"), ROOT / "tools" / "kernels.py")
+    run_queued(
+        (f"blender-{version}", ["-m", "pytest", "--quiet", *paths])
+        for version in versions
+        for paths in ([options.pytest] if options.pytest else suites[version])
+    )
 
 
 def lint(_: argparse.Namespace) -> None:
@@ -55,10 +65,10 @@ def lint(_: argparse.Namespace) -> None:
         run(python, "-m", "mypy", *options, "drawbar", "tools", "benchmarks", cwd=Path(folder))
 
 
-def build(_: argparse.Namespace) -> None:
+def build(options: argparse.Namespace) -> None:
     """build and validate the extension zips, into dist/"""
     python = blender_environment()
-    for platform in extension.PLATFORMS:
+    for platform in [options.platform] if options.platform else extension.PLATFORMS:
         extension.build(python, ROOT / "dist", platform)
 
 
@@ -90,6 +100,7 @@ def main() -> None:
         subparser.set_defaults(command=command)
     parsers[test].add_argument("--blender", choices=("4.5", "5.2", "newest"), help="test on this one only")
     parsers[test].add_argument("pytest", nargs="*", help="arguments for pytest, after --")
+    parsers[build].add_argument("--platform", choices=extension.PLATFORMS, help="build this one only")
     parsers[bench].add_argument("names", nargs="*", help="scenes, 'addon', 'meshes' or 'tracks' (default: all)")
     parsers[gui].add_argument("scripts", nargs="*", help="names from blender_tests/gui/click_*.py (default: all)")
     parsers[gui].add_argument("--blender", default="blender", help="the Blender program")

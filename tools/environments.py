@@ -6,13 +6,18 @@ import os
 import shutil
 import subprocess
 import sys
+import threading
+import time
 from collections.abc import Iterable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from functools import cache
 from pathlib import Path
 
 ROOT = Path(__file__).resolve().parents[1]
 _VENVS = ROOT / ".venvs"
 _INSTALL = ("-m", "pip", "install", "--quiet", "--quiet")
+# Each may hold a Blender and a few gigabytes.
+_MOST_JOBS = 4
 # Each bpy release exists for one Python only.
 PYTHONS = {"blender-4.5": "3.11", "blender-5.2": "3.13", "blender-newest": "3.13", "lint": "3.13"}
 
@@ -23,18 +28,23 @@ def run(*command: object, cwd: Path = ROOT, env: dict[str, str] | None = None) -
         sys.exit(f"Failed with status {status}: {' '.join(words)}")
 
 
-def run_together(commands: Iterable[Sequence[object]]) -> None:
-    """Each one's output is shown when it ends."""
+def run_queued(jobs: Iterable[tuple[str, Sequence[object]]]) -> None:
+    """Run each environment's Python with its arguments, as soon as a core is free. Output is shown when a job ends."""
+    making, python_of = threading.Lock(), cache(blender_environment)
 
-    def finish(command: Sequence[object]) -> int:
-        words = [str(word) for word in command]
+    def finish(job: tuple[str, Sequence[object]]) -> int:
+        with making:
+            words = [str(word) for word in (python_of(job[0]), *job[1])]
+        began = time.monotonic()
         result = subprocess.run(words, cwd=ROOT, stdout=subprocess.PIPE, stderr=subprocess.STDOUT, check=False)
-        sys.stdout.buffer.write(result.stdout)
-        print(f"Failed with status {result.returncode}: {' '.join(words)}" if result.returncode else "", flush=True)
+        outcome = f"failed with status {result.returncode}" if result.returncode else "passed"
+        summary = f"{job[0]} {outcome} in {time.monotonic() - began:.0f} s: {' '.join(words[1:])}\n\n"
+        sys.stdout.buffer.write(result.stdout + summary.encode())
+        sys.stdout.flush()
         return result.returncode
 
-    with ThreadPoolExecutor() as pool:
-        if any(list(pool.map(finish, commands))):
+    with ThreadPoolExecutor(min(os.cpu_count() or 1, _MOST_JOBS)) as pool:
+        if any(list(pool.map(finish, jobs))):
             sys.exit(1)
 
 
@@ -66,7 +76,7 @@ def _create(folder: Path, version: str) -> None:
         run(python, "-m", "venv", "--clear", folder)
         return
     print(f"Python {version} was not found, so uv will download it.", flush=True)
-    helper = _VENVS / "uv"
+    helper = _VENVS / f"uv-for-{folder.name}"
     run(sys.executable, "-m", "venv", helper)
     run(venv_python(helper), *_INSTALL, "uv")
     run(venv_python(helper), "-m", "uv", "venv", "--clear", "--seed", "--python", version, folder)

@@ -7,6 +7,7 @@ import shutil
 import subprocess
 import tempfile
 from pathlib import Path
+from platform import machine, system
 
 from environments import ROOT, run
 
@@ -28,6 +29,11 @@ _PLATFORMS = {
 }
 _BUNDLED = ("numba", "llvmlite", "coacd", "xacro", "pyyaml", "pycollada", "python-dateutil", "tzdata")
 PLATFORMS = tuple(_PLATFORMS)
+THIS_PLATFORM = {
+    ("Linux", "x86_64"): "linux-x64",
+    ("Windows", "AMD64"): "windows-x64",
+    ("Darwin", "arm64"): "macos-arm64",
+}.get((system(), machine()))
 # Those of Blender 4.5 and 5.0, and of 5.1 on. A distribution's Blender may have another.
 PYTHONS = ("3.11", "3.13")
 
@@ -61,14 +67,21 @@ def _fetch_wheels(python: Path, folder: Path, platform: str, version: str) -> No
     run(python, "-m", "pip", "download", *options, *tags, *pins, *_BUNDLED)
 
 
-def build(python: Path, output: Path, platform: str, pythons: tuple[str, ...] = PYTHONS) -> Path:
-    """`python` must have bpy, whose own tool builds and validates the zip."""
+def build(
+    python: Path, output: Path, platform: str, pythons: tuple[str, ...] = PYTHONS, *, with_kernels: bool = True
+) -> Path:
+    """`python` must have bpy, whose own tool builds and validates the zip.
+
+    Kernels can be compiled only for the platform that this runs on. Other zips compile theirs on first use.
+    """
     tool, archive = _extension_tool(python), output / f"drawbar-{platform}.zip"
     output.mkdir(parents=True, exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         stage = Path(temporary)
         copy_sources(stage)
         shutil.copy(ROOT / "LICENSE", stage)
+        if with_kernels and platform == THIS_PLATFORM:
+            run(python, ROOT / "tools" / "kernels.py", stage)
         for version in pythons:
             _fetch_wheels(python, stage / "wheels", platform, version)
         wheels = sorted(f"./wheels/{wheel.name}" for wheel in (stage / "wheels").iterdir())

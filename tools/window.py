@@ -24,11 +24,11 @@ def click_through(python: Path, blender: str, chroot: Path | None, output: Path,
         inside = Path("/") / work.relative_to(chroot) if chroot else work
         enter = ["chroot", str(chroot), "env", "-i", "PATH=/usr/bin"] if chroot else ["env"]
         enter += [f"HOME={inside}", f"BLENDER_USER_RESOURCES={inside}/user"]
-        if script != "click_through":  # that one tests the first compilation too
-            enter.append(f"DRAWBAR_CACHE_DIR={inside.parent}/drawbar-window-kernels")
         probe = "import sys; print('Python=%d.%d' % sys.version_info[:2])"
         answer = subprocess.check_output([*enter, blender, "--background", "--python-expr", probe], text=True)
-        archive = extension.build(python, work, "linux-x64", (answer.split("Python=")[1].split()[0],))
+        pythons = (answer.split("Python=")[1].split()[0],)
+        # That script tests compiling in the background too.
+        archive = extension.build(python, work, "linux-x64", pythons, with_kernels=script != "click_through")
         shutil.copytree(ROOT / "blender_tests" / "gui", work / "gui")
         run(
             *enter, blender, "--command", "extension", "install-file", "-r", "user_default", "-e", inside / archive.name

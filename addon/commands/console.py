@@ -50,13 +50,9 @@ class ProgressBar:
 
 def compile_kernels(model: Model) -> None:
     from ...solver.features import kernels_of
+    from ...solver.jit.background import compile_together
 
-    if missing := [kernel for kernel in kernels_of(model) if not kernel.is_compiled]:
-        bar = ProgressBar("Compiling, once")
-        for done, kernel in enumerate(missing):
-            bar(done / len(missing))
-            kernel.load()
-        bar(1)
+    compile_together(kernels_of(model), progress=ProgressBar("Compiling, once"))
 
 
 def fail(path: Path | str, message: str) -> DrawbarError:

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-import os
-import tempfile
 from functools import cache
 from pathlib import Path
+from typing import Any
 
 import bpy
 
 from ...solver import Model
-from ...solver.features import KERNEL_GROUPS, kernels_of
+from ...solver.features import ALL_KERNELS, kernels_of
 from ...solver.jit import store
-from ...solver.jit.background import BackgroundCompilation
+from ...solver.jit.background import BackgroundCompilation, missing_of
+from ...solver.jit.functions import Kernel
 
 _compilations: list[BackgroundCompilation] = []
+_missing: list[Kernel[..., Any]] = []
 
 
 @cache
@@ -25,26 +26,16 @@ def choose_cache_folder() -> None:
         store.set_default_folder(Path(bpy.utils.extension_path_user(package, path="kernels")))
 
 
-def _ensure_writable_cache() -> None:
-    """Without a shared folder, the other process's work would be lost."""
-    try:
-        store.folder().mkdir(parents=True, exist_ok=True)
-        tempfile.TemporaryFile(dir=store.folder()).close()
-    except OSError:
-        os.environ.pop("DRAWBAR_CACHE_DIR", None)
-        store.set_default_folder(Path(bpy.app.tempdir) / "drawbar")
-
-
 def is_ready(model: Model | None = None) -> bool:
     """Starts compiling if need be. Without a window there is nothing to keep responsive, so callers just wait."""
     if bpy.app.background:
         return True
     if not _compilations:
         choose_cache_folder()
-        _ensure_writable_cache()
+        _missing[:] = missing_of(ALL_KERNELS)
         needed = set(kernels_of(model)) if model else set()
-        ordered = (sorted(group, key=lambda kernel: kernel not in needed) for group in KERNEL_GROUPS)
-        _compilations.extend(map(BackgroundCompilation, ordered))
+        for kernels in (_missing, _missing[::-1]):
+            _compilations.append(BackgroundCompilation(sorted(kernels, key=lambda kernel: kernel not in needed)))
     if not any(compilation.is_running for compilation in _compilations):
         return True
     return model is not None and all(kernel.is_compiled for kernel in kernels_of(model))
@@ -53,7 +44,8 @@ def is_ready(model: Model | None = None) -> bool:
 def progress() -> float | None:
     """None unless compiling."""
     if any(compilation.is_running for compilation in _compilations):
-        return sum(compilation.progress for compilation in _compilations) / len(_compilations)
+        _missing[:] = [kernel for kernel in _missing if not kernel.is_compiled]
+        return 1 - len(_missing) / len(ALL_KERNELS)
     return None
 
 

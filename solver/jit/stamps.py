@@ -8,6 +8,10 @@ from functools import cache
 from pathlib import Path
 
 _RELATIVE_IMPORT = re.compile(r"^[ \t]*from (\.+)([\w.]*) import (\([^)]*\)|.*)", re.MULTILINE)
+# They have no effect on the machine code, though what they import may have.
+_BOOKKEEPING = {
+    Path(__file__).with_name(f"{name}.py") for name in ("functions", "loader", "locks", "stamps", "store", "targets")
+}
 
 
 def _module_file(path: Path) -> Path | None:
@@ -37,4 +41,4 @@ def source_stamp(file: Path) -> str:
             if imported not in reached:
                 reached.add(imported)
                 waiting.append(imported)
-    return hashlib.sha256(b"".join(sorted(_scan(path)[0] for path in reached))).hexdigest()[:16]
+    return hashlib.sha256(b"".join(sorted(_scan(path)[0] for path in reached - _BOOKKEEPING))).hexdigest()[:16]

@@ -14,8 +14,9 @@ def main() -> None:
     for count in range(1, len(parts) + 1):
         package = sys.modules[".".join(parts[:count])] = ModuleType(".".join(parts[:count]))
         package.__path__ = [str(Path(__file__).parents[2])] if count == len(parts) else []
+    importlib.import_module(f"{order['package']}.solver.jit.store").set_spare_folder(Path(order["output"]))
     for module, name in order["kernels"]:
-        getattr(importlib.import_module(module), name).load()
+        getattr(importlib.import_module(module), name).compile(order["targets"], waits=False)
 
 
 if __name__ == "__main__":
