@@ -103,20 +103,33 @@ def _members(model: Model, membership: Membership, own_bodies: int, skipped: set
     return [member for member in (*afloat, *aloft) if member.shapes]
 
 
+def _placed_hulls(members: list[Member]) -> list[Any]:
+    """All are counted before any is given its potentials, which take far longer."""
+    keys = [(id(member.body.shapes), member.parameters) for member in members]
+    known, counted, count = dict[Any, Any](), set[Hull](), 0
+    for member, key in zip(members, keys, strict=True):
+        if key not in known:
+            known[key] = hull_of(member)
+        if known[key] and (hull := known[key][0]) not in counted:
+            counted.add(hull)
+            count += len(hull.corners)
+        if count > MAX_HULL_PANELS:
+            message = f"the hulls up to its own have over {MAX_HULL_PANELS:,} panels. Lower their tessellation."
+            raise ModelError([Problem(member.body.name, message)])
+    return [known[key] for key in keys]
+
+
 def build_hulls(model: Model, world: World, membership: Membership, skipped: set[Any], flags: list[bool]) -> Hulls:
     """Appends to the flags."""
     members = _members(model, membership, world.model_body_count, skipped)
     floaters, places = zeros(Floater, len(members)), dict[Hull, tuple[int, int]]()
     vertices, panels, used = list[Any](), list[Any](), (0, 0)
-    known = dict[Any, Any]()
-    for member, floater in zip(members, floaters, strict=True):
+    for member, floater, placed in zip(members, floaters, _placed_hulls(members), strict=True):
         index = floater["body"] = world.index_of(member.body)
         _copy_parameters(member.parameters, floater)
         floater["first_flag"] = len(flags)
         flags += membership.waters_of(member.shapes)
-        if (key := (id(member.body.shapes), member.parameters)) not in known:
-            known[key] = hull_of(member)
-        if (placed := known[key]) is None:
+        if placed is None:
             continue
         hull, frame = placed
         own_vertices, own_panels = panels_of(hull)
@@ -124,9 +137,6 @@ def build_hulls(model: Model, world: World, membership: Membership, skipped: set
             places[hull], used = used, (used[0] + len(own_vertices), used[1] + len(own_panels))
             vertices.append(own_vertices)
             panels.append(own_panels)
-        if used[1] > MAX_HULL_PANELS:
-            message = f"the hulls up to its own have over {MAX_HULL_PANELS:,} panels. Lower their tessellation."
-            raise ModelError([Problem(member.body.name, message)])
         body = world.bodies[index]
         floater["first_vertex"], floater["first_panel"] = places[hull]
         floater["vertex_count"], floater["panel_count"] = len(own_vertices), len(own_panels)
