@@ -21,6 +21,11 @@ __all__ = [
     "joining",
     "keyed_readings",
     "lines",
+    "live_bindings",
+    "live_inputs",
+    "live_runs",
+    "live_takes",
+    "live_windows",
     "materials",
     "picker",
     "pictures",
@@ -37,6 +42,7 @@ __all__ = [
     "routing",
     "sampling",
     "scenes",
+    "settling",
     "shovels",
     "solver",
     "terrains",
@@ -85,6 +91,7 @@ if TYPE_CHECKING:
         routing,
         sampling,
         scenes,
+        settling,
         shovels,
         terrains,
         tracks,
@@ -97,6 +104,11 @@ if TYPE_CHECKING:
     )
     from .bake import job
     from .bake import readings as keyed_readings
+    from .live import bindings as live_bindings
+    from .live import inputs as live_inputs
+    from .live import run as live_runs
+    from .live import take as live_takes
+    from .live import window as live_windows
     from .overlays import picture as pictures
     from .picking import handles, picker, placing, pointing
     from .playback import compiling
@@ -116,4 +128,6 @@ else:
     archive_export, archive_import = map(_Deferred, (".archive_export", ".archive_import"))
     importing = _Deferred(".importing")
     keyed_readings, probes, recordings = map(_Deferred, (".bake.readings", ".probes", ".recordings"))
+    live_bindings, live_inputs, live_runs = map(_Deferred, (".live.bindings", ".live.inputs", ".live.run"))
+    live_takes, live_windows, settling = map(_Deferred, (".live.take", ".live.window", ".settling"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))

@@ -257,6 +257,8 @@ def bake_in_slices(
     """Yields the share done. Closing it early, or an error, leaves the scene and any earlier bake as they were."""
     first, last = frames or (scene.frame_start, scene.frame_end)
     player = player_of(scene)
+    if player.is_live:
+        raise ModelError([Problem(scene.name, "live mode is running. Stop it, and then bake.")])
     lifted = _lift_all(scene)
     player.is_baking = True
     try:

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 import bpy
 from mathutils import Matrix
@@ -105,9 +105,8 @@ class Player:
         self.digest, blocks = fingerprint(scene)
         key = (self.digest, [(block.session_uid, block.name) for block in blocks], version_problems(scene))
         if key != self._key or self.rig is None:
-            self.remove_display()
-            self.drop_cache()
-            self.rig, self._key, self.is_behind = translate(scene, blocks), key, True
+            self._translate(blocks)
+            self._key = key
         if self.cache and self.cache.store.limit != (limit := memory_limit(scene)):
             self.cache.store.limit = limit
             if self.cache.failure or self.cache.store.memory_bytes > limit:
@@ -125,6 +124,11 @@ class Player:
         self.is_behind |= could_play != self.can_play or (self._display is None) == (
             self.can_play and not self.is_at_rest
         )
+
+    def _translate(self, blocks: Sequence[bpy.types.ID]) -> None:
+        self.remove_display()
+        self.drop_cache()
+        self.rig = translate(self.scene, blocks)
 
     def watch_baked(self) -> None:
         self._sightings, self._sighted_frame = sight_baked(self.scene), self.scene.frame_current_final

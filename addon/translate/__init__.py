@@ -36,6 +36,7 @@ from .joints import translate_joints
 from .loads import translate_loads
 from .materials import translate_materials
 from .merging import translate_merging
+from .mouse_springs import translate_mouse_springs
 from .overlays import set_overlay_gauges
 from .probes import translate_probes
 from .rig import Rig
@@ -54,6 +55,7 @@ _FEATURES = (
     translate_bodies,
     translate_bones,
     translate_loads,
+    translate_mouse_springs,
     translate_wires,
     translate_cables,
     translate_wheels,
