@@ -73,8 +73,8 @@ def build(options: argparse.Namespace) -> None:
 
 
 def bench(options: argparse.Namespace) -> None:
-    """measure accuracy and cost beside Blender's built-in rigid bodies"""
-    run(blender_environment(), ROOT / "benchmarks" / "run.py", *options.names)
+    """measure accuracy and cost beside Blender's rigid bodies, MuJoCo, Jolt and Rapier"""
+    run(blender_environment(), ROOT / "benchmarks" / "run.py", "--peers", environment("peers"), *options.names)
 
 
 def validate(_: argparse.Namespace) -> None:
@@ -101,7 +101,7 @@ def main() -> None:
     parsers[test].add_argument("--blender", choices=("4.5", "5.2", "newest"), help="test on this one only")
     parsers[test].add_argument("pytest", nargs="*", help="arguments for pytest, after --")
     parsers[build].add_argument("--platform", choices=extension.PLATFORMS, help="build this one only")
-    parsers[bench].add_argument("names", nargs="*", help="scenes, 'addon', 'meshes' or 'tracks' (default: all)")
+    parsers[bench].add_argument("names", nargs="*", help="scenes or benchmarks (default: all)")
     parsers[gui].add_argument("scripts", nargs="*", help="names from blender_tests/gui/click_*.py (default: all)")
     parsers[gui].add_argument("--blender", default="blender", help="the Blender program")
     parsers[gui].add_argument("--chroot", type=Path, help="a Linux system, unpacked here, that has Blender and xvfb")

@@ -19,7 +19,7 @@ _INSTALL = ("-m", "pip", "install", "--quiet", "--quiet")
 # Each may hold a Blender and a few gigabytes.
 _MOST_JOBS = 4
 # Each bpy release exists for one Python only.
-PYTHONS = {"blender-4.5": "3.11", "blender-5.2": "3.13", "blender-newest": "3.13", "lint": "3.13"}
+PYTHONS = {"blender-4.5": "3.11", "blender-5.2": "3.13", "blender-newest": "3.13", "lint": "3.13", "peers": "3.13"}
 
 
 def run(*command: object, cwd: Path = ROOT, env: dict[str, str] | None = None) -> None:
@@ -92,7 +92,7 @@ def environment(name: str) -> Path:
         print(f"Making the {name} environment.", flush=True)
         _create(folder, PYTHONS[name])
         run(python, *_INSTALL, "--requirement", requirements)
-        if name != "lint":
+        if name.startswith("blender"):
             run(python, *_INSTALL, "--no-deps", "--editable", ROOT)
         marker.write_text(wanted, encoding="utf-8")
     return python
