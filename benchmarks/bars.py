@@ -23,7 +23,11 @@ BARS: dict[str, Bar] = {
 BARS["ten_vehicles"] = BARS["tracked_vehicle"]
 # Each peer that can meet a scene's bar at a cost worth comparing.
 TUNED: dict[str, dict[str, str]] = {
-    "heavy_chain": {"mujoco": "timestep=0.001", "rapier": "substeps=100 pgs=10", "blender": "substeps=200 ball=GENERIC"},
+    "heavy_chain": {
+        "mujoco": "timestep=0.001",
+        "rapier": "substeps=100 pgs=10",
+        "blender": "substeps=200 ball=GENERIC",
+    },
     "heavy_chain_100t": {
         "mujoco": "timestep=0.000125",
         "rapier": "substeps=3000",

@@ -2,17 +2,12 @@
 
 from __future__ import annotations
 
-import json
-import sys
-import time
-from collections.abc import Callable
 from typing import Any
 
 import bmesh
 import bpy
 import scenes
 from mathutils import Matrix
-from processes import result_of
 
 _TASKS = {"play": "Playing", "play_again": "Playing again, from the cache", "bake": "Baking to keys"}
 _RATES = (60, 24)

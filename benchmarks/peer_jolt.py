@@ -23,7 +23,9 @@ class Jolt:
     name = f"Jolt (culverin {version('culverin')})"
     frame_time = 1 / 60
 
-    def __init__(self, scene: Scene, substeps: int = 1, slop: float = 0.02, ccd: bool = False, scale: float = 1) -> None:
+    def __init__(
+        self, scene: Scene, substeps: int = 1, slop: float = 0.02, ccd: bool = False, scale: float = 1
+    ) -> None:
         self.substeps, self.scale, count = substeps, scale, len(scene["bodies"])
         enlarge(scene, scale)
         w = self.world = cv.PhysicsWorld(

@@ -50,7 +50,9 @@ def main() -> bool:
             importers = (operators.drawbar.import_stl, operators.wm.stl_import)
             ours, own = np.min([[_seconds(each, path) for each in importers] for _ in range(_REPEATS)], 0)
             wall, processor = ours / own
-            rows.append(f"| A million triangles, {order} | {ours[0]:.2f} | {own[0]:.2f} | {wall:.2f} | {processor:.2f} |")
+            rows.append(
+                f"| A million triangles, {order} | {ours[0]:.2f} | {own[0]:.2f} | {wall:.2f} | {processor:.2f} |"
+            )
             is_met &= wall <= _MOST_RATIO
     print("\n| Binary STL | Drawbar, s | Blender, s | Ratio | Of processor time |\n|---|---|---|---|---|")
     print("\n".join(rows))

@@ -160,5 +160,5 @@ def hand_over(running: Simulation, old: Snapshot, fresh: Simulation, new: Snapsh
             _points=new._points[:0],
         )
     )
-    worlds[1].detector.colliders["padded_lower"] = np.inf  # has the pairs found anew
+    worlds[1].detector.forget_pairs()
     return True

@@ -1,5 +1,6 @@
 """Makes small random scenes in which any feature may meet any other, with masses from 1 g to 100 t."""
 
+import itertools
 from dataclasses import dataclass, field, replace
 
 import numpy as np
@@ -266,7 +267,7 @@ def emitter(jumble):
 
 def contact_materials(jumble):
     materials = [shape.material for body in (jumble.model.bodies[0], *jumble.loose) for shape in body.shapes[:1]]
-    for first, second in zip(materials[:3], materials[1:], strict=False):
+    for first, second in itertools.pairwise(materials[:4]):
         settings = {
             "friction_model": jumble.pick(*s.FrictionModel),
             "normal_force": 10,

@@ -78,10 +78,14 @@ def drawbar(*words):
 
 def use_the_command_line():
     bpy.ops.wm.save_as_mainfile(filepath=str(desk.FOLDER / "rig.blend"))
-    baked = drawbar("bake", "rig.blend", "-o", "out.blend", "--set", "Cube.location.z=2", "--plot", "plot.png", "--json")
+    baked = drawbar(
+        "bake", "rig.blend", "-o", "out.blend", "--set", "Cube.location.z=2", "--plot", "plot.png", "--json"
+    )
     assert baked.returncode == 0, baked
     assert json.loads(baked.stdout.splitlines()[-1])["readings"]["Cube Position.z"]["max"] == 2
-    swept = drawbar("sweep", "rig.blend", "-o", "all.csv", "--vary", "Cube.mass=0,5", "--record", "Cube:contact_force.z")
+    swept = drawbar(
+        "sweep", "rig.blend", "-o", "all.csv", "--vary", "Cube.mass=0,5", "--record", "Cube:contact_force.z"
+    )
     failed, done = csv.DictReader((desk.FOLDER / "all.csv").read_text().splitlines())
     assert (swept.returncode, failed["status"]) == (1, "failed"), swept
     assert abs(float(done["Cube Contact Force Z final [N]"]) - 5 * 9.81) < 0.1

@@ -106,6 +106,10 @@ class Detector:
         exclusions["reasons"][np.searchsorted(exclusions["key"], key)] += change
         self.colliders["padded_lower"] = np.inf  # has the pairs found anew
 
+    def forget_pairs(self) -> None:
+        self.adopt(self.contacts[:0], 0, self.points[:0], 0)
+        self.colliders["padded_lower"], self.colliders["first_contact"] = np.inf, -1
+
     def lasting_arrays(self) -> tuple[Any, ...]:
         return self.colliders, self.tree, self.pairing.exclusions
 

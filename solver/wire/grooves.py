@@ -27,7 +27,7 @@ _STEEPEST = 12.0
 _SHALLOWEST, _TOLERANCE = 0.1, 0.01
 # As shares of a radian and of the radius: how far two shapes' axes may differ.
 _COAXIAL = 0.01
-# For flanges that are not modelled: their height in radii of the wire, and the share by which the tread's radius may vary.
+# For flanges that are not modelled: their height in radii of the wire, and by what share the tread's radius may vary.
 _FLANGE, _LEVEL = 2.0, 0.025
 
 
