@@ -66,7 +66,7 @@ def main() -> None:
         if errors := [problem for problem in api.check() if problem.is_error]:
             sys.exit(str(errors[0]))
         gap = (objects["House"].matrix_world.inverted() @ objects["Boom"].matrix_world.translation - pin).length
-        wire = api.read_wire(objects["Hoist Wire"])
+        wire = api.wire_reading(objects["Hoist Wire"])
         length = wire.rest_length + wire.winches[0].stored_length
         row = f"{minute} | {np.mean(heights):.4f} | {1000 * gap:.3f} | {length:.6f} | {_resident_megabytes():.0f}"
         print(f"| {row} | {time.process_time() - began:.1f} |", flush=True)

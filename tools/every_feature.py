@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 import math
-from typing import Any
+from typing import Any, cast
 
 import bpy
 from drawbar import api
@@ -60,7 +60,7 @@ def _shapes(ground: Any) -> None:
         _set(obj.drawbar.body.shapes[0], fit="MANUAL", rotation=(0.3, 0.2, 0.1), location=(0.1, 0, 0), density=700)
     for index, kind in enumerate(("CONVEX_HULL", "MESH", "DISTANCE_FIELD", "DECOMPOSITION")):
         obj = _mesh("torus", kind.title(), (index, 2, 0.2), (0.3,) * 3, major_segments=6, minor_segments=4)
-        _set(api.add_body(obj, "DYNAMIC", shape=kind).shapes[0], field_resolution=12, decomposition_resolution=4)
+        _set(api.add_body(obj, "DYNAMIC", shape=cast(Any, kind)).shapes[0], field_resolution=12, decomposition_resolution=4)
     api.generate_shape(obj)
     hill = _mesh("grid", "Hill", (6, 2, 0.1), x_subdivisions=3, y_subdivisions=4, size=1.5)
     hill.data.vertices[6].co.z = 0.2

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from contextlib import ExitStack
 from dataclasses import dataclass, field
-from typing import Any
+from typing import Any, cast
 
 import bpy
 import numpy as np
@@ -59,7 +59,7 @@ def _follow_pieces(scene: bpy.types.Scene, owners: set[bpy.types.Object]) -> dic
         scene.frame_set(frame)
         for each in bpy.context.evaluated_depsgraph_get().object_instances:
             if each.is_instance and each.object.type == "MESH" and each.parent.original in owners:
-                key, matrix = (each.parent.original, *each.persistent_id[:]), each.matrix_world
+                key, matrix = (each.parent.original, *cast(Any, each.persistent_id)), each.matrix_world
                 if key not in pieces:
                     pieces[key] = _Piece(_mesh_for(each.object, stretch_part(matrix), meshes))
                 pieces[key].rows.append((number, *matrix.translation[:], *rigid_part(matrix).to_quaternion()[:]))
