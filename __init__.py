@@ -17,6 +17,6 @@ def unregister() -> None:
 def __getattr__(name: str) -> object:
     from importlib import import_module
 
-    if name in {"api", "formats", "solver"}:
+    if name in {"api", "archive", "formats", "solver"}:
         return import_module(f".{name}", __name__)
     raise AttributeError(f"module {__name__!r} has no attribute {name!r}")

@@ -6,11 +6,11 @@ from typing import Any
 import bpy
 
 from . import operators, panels
-from .addon import properties
 from .addon.playback import handlers
+from .addon.properties import roots
 from .addon.properties.fields import pointer
 
-_CLASSES: tuple[Any, ...] = (*properties.CLASSES, *operators.CLASSES, *panels.CLASSES)
+_CLASSES: tuple[Any, ...] = (*roots.CLASSES, *operators.CLASSES, *panels.CLASSES)
 _overlays: list[Any] = []
 _commands: list[Any] = []
 
@@ -26,7 +26,7 @@ def register() -> None:
         return
     for cls in _CLASSES:
         bpy.utils.register_class(cls)
-    for owner, settings in properties.OWNERS:
+    for owner, settings in roots.OWNERS:
         owner.drawbar = pointer("Drawbar", "Drawbar's settings", type=settings)
     for menu, draw in panels.MENU_ENTRIES:
         menu.append(draw)
@@ -48,7 +48,7 @@ def unregister() -> None:
         bpy.types.SpaceView3D.draw_handler_remove(_overlays.pop(), "WINDOW")
     for menu, draw in panels.MENU_ENTRIES:
         menu.remove(draw)
-    for owner, _ in properties.OWNERS:
+    for owner, _ in roots.OWNERS:
         del owner.drawbar
     for cls in reversed(_CLASSES):
         bpy.utils.unregister_class(cls)

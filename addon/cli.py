@@ -17,16 +17,20 @@ from .commands import COMMANDS
 from .commands.console import STOP_SIGNALS, print_problems
 
 
-def _parse(arguments: Sequence[str]) -> argparse.Namespace:
+def make_parser() -> argparse.ArgumentParser:
     parser = argparse.ArgumentParser(prog="drawbar", description="Simulate machines in .blend files.")
     commands = parser.add_subparsers(dest="command", required=True)
     for name, command in COMMANDS.items():
         command.add_arguments(commands.add_parser(name, help=command.HELP, description=command.HELP))
+    return parser
+
+
+def _parse(arguments: Sequence[str]) -> argparse.Namespace:
     words = list(arguments)
     if "--frames" in words[:-1]:  # argparse would take a negative first frame for an option
         place = words.index("--frames")
         words[place : place + 2] = ["=".join(words[place : place + 2])]
-    return parser.parse_args(words)
+    return make_parser().parse_args(words)
 
 
 def execute(arguments: Sequence[str]) -> int:

@@ -9,6 +9,7 @@ import bpy
 import numpy as np
 
 from ..solver.problems import Checker
+from .keyed_lists import remove_item
 from .parts import GEOMETRY_TYPES
 from .playback.instance_display import add_instances, instances_by_emitter, remove_instances
 from .properties import body_settings, emitter_settings, is_body, is_drawn, is_emitter, is_sink, object_settings
@@ -201,6 +202,5 @@ def remove_template(obj: bpy.types.Object, index: int, *, role: Literal["EMITTER
     settings = _role_settings(check, obj, role)
     check.require(0 <= index < len(settings.templates), f"it has no template number {index}.")
     check.raise_if_failed()
-    settings.templates.remove(index)
-    settings.active_template_index = max(0, min(settings.active_template_index, len(settings.templates) - 1))
+    remove_item(settings, "templates", "active_template_index", index)
     obj.update_tag()

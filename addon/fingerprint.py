@@ -6,19 +6,15 @@ names, and the present values of animated properties, so it is the same on every
 
 from __future__ import annotations
 
-import hashlib
 import re
-from functools import cache
 from typing import Any, NamedTuple
 
 import bmesh
 import bpy
 import numpy as np
-from mathutils import Euler, Quaternion, Vector
 
 from ..solver.track.model import TrackWheelModel
 from .animation import (
-    LINEAR,
     POSE_PATHS,
     TRANSFORM_PATHS,
     action_curves,
@@ -30,6 +26,7 @@ from .animation import (
 )
 from .bones import baked_bones, following_armatures, following_bones, with_owner
 from .groups import Memberships
+from .hashing import MAX_DEPTH, Hasher, plain_value
 from .instancing import excluded_sources, instanced_collection, instanced_objects, rig_instancers, shown_objects
 from .muting import muted_constraints, muted_drivers
 from .parts import is_filled, parts_by_body, used_parts, water_parts
@@ -72,12 +69,6 @@ from .transforms import own_constraints
 from .units import gravity_in_si, metres_per_unit
 
 _OWNER_AND_FIELD = re.compile(r'^(.*?)(?:\.?(\w+)|\["([^"]*)"\])$')
-_IGNORED_FIELD = re.compile(
-    r"rna_type|name|original|library.*|override_library|asset_data|preview|tag|use_fake_user|use_extra_user|animation_data"
-    r"|.*active.*|.*select.*|show_expanded|open_.*|shown_.*|format_version|is_override_data.*|is_runtime_data|use_pin_to_last|panels|renderer"
-    r"|use_debug_colors|threads"
-)
-_IGNORED_NODE_FIELDS = {"location", "location_absolute", "width", "height", "label", "color", "hide"}
 _IGNORED_CURVES = ("hide_", "color", "pass_index", "visible_", "show_")
 _IGNORED_BLOCKS = (
     bpy.types.Image,
@@ -85,12 +76,6 @@ _IGNORED_BLOCKS = (
     bpy.types.Camera,
     bpy.types.Light,
     bpy.types.Scene,
-)
-_EVALUATED_VALUE = re.compile(r"(^|\.)(matrix|dimensions|head|tail|frame_)[\w\[\]]*$")
-_KEY_SHAPE_LAYOUTS = (
-    *((field, 2, np.float32) for field in ("handle_left", "handle_right")),
-    *((field, 1, np.float32) for field in ("back", "amplitude", "period")),
-    ("easing", 1, np.int32),
 )
 _BONE_FIELDS = (*POSE_PATHS, "scale", "rotation_mode")
 _LOOK_FIELDS = ("hide_viewport", "hide_render", "color", "display_type", "pass_index")
@@ -103,8 +88,6 @@ _ATTRIBUTE_LAYOUTS = {
     "FLOAT_COLOR": ("color", 4, np.float32),
     "BYTE_COLOR": ("color", 4, np.float32),
 }
-_SCALARS, _VECTORS = (int, float, str), (Vector, Euler, Quaternion)
-_MAX_DEPTH = 6
 
 
 class Fingerprint(NamedTuple):
@@ -113,157 +96,7 @@ class Fingerprint(NamedTuple):
     blocks: list[bpy.types.ID]
 
 
-@cache
-def _fields(kind: Any) -> tuple[tuple[str, ...], tuple[str, ...]]:
-    """The names of a type's editable values, and of its references and lists."""
-    ignored = _IGNORED_NODE_FIELDS if issubclass(kind, bpy.types.Node) else ()
-    kept = [
-        field
-        for field in kind.bl_rna.properties
-        if not _IGNORED_FIELD.fullmatch(field.identifier) and field.identifier not in ignored
-    ]
-    nested = tuple(field.identifier for field in kept if field.type in {"POINTER", "COLLECTION"})
-    return tuple(field.identifier for field in kept if not field.is_readonly and field.identifier not in nested), nested
-
-
-def _plain(value: Any) -> Any:
-    if value is None or isinstance(value, _SCALARS):
-        return value
-    if isinstance(value, _VECTORS):
-        return [*value[:]]
-    if isinstance(value, set):
-        return sorted(value)
-    return [_plain(item) for item in value] if hasattr(value, "__len__") else None
-
-
-@cache
-def _defaults(kind: Any) -> dict[str, Any]:
-    fields = [kind.bl_rna.properties[name] for name in _fields(kind)[0]]
-    return {
-        field.identifier: list(field.default_array) if getattr(field, "is_array", False) else field.default
-        for field in fields
-    }
-
-
-def curve_digest(curve: bpy.types.FCurve) -> str:
-    hasher = _Hasher()
-    hasher.add_curve(curve)
-    return hasher.digest()
-
-
-class _Hasher:
-    def __init__(self) -> None:
-        self.blocks: list[bpy.types.ID] = []
-        self.values: list[Any] = []
-        self._hash = hashlib.sha256()
-        self._numbers: dict[bpy.types.ID, int] = {}
-        self._seen: set[tuple[int, type]] = set()
-        self._animated: dict[int, dict[str, set[int]]] = {}
-
-    def digest(self) -> str:
-        self._hash.update(repr(self.values).encode())
-        return self._hash.hexdigest()
-
-    def refer_to(self, block: bpy.types.ID | None) -> None:
-        """Note a reference by the order in which it was met, and queue the data-block for hashing."""
-        if block is not None and block not in self._numbers:
-            self._numbers[block] = len(self.blocks)
-            self.blocks.append(block)
-        self.values.append(None if block is None else self._numbers[block])
-
-    def add_array(self, items: Any, field: str, width: int, dtype: type) -> np.ndarray:
-        array: Any = np.empty(len(items) * width, dtype)
-        items.foreach_get(field, array)
-        self._hash.update(array)
-        return array
-
-    def add_values(self, struct: Any, names: tuple[str, ...]) -> None:
-        animated = self._animated.get(struct.as_pointer(), {}) if self._animated else {}
-        for name in names:
-            value = _plain(getattr(struct, name))
-            if name in animated:
-                value = (
-                    [part for index, part in enumerate(value) if index not in animated[name]]
-                    if isinstance(value, list)
-                    else None
-                )
-            self.values.append(value)
-
-    def add_struct(self, struct: Any, depth: int = 0) -> None:
-        key = (struct.as_pointer(), type(struct))
-        if depth > _MAX_DEPTH or key in self._seen:
-            return
-        self._seen.add(key)
-        values, nested = _fields(type(struct))  # type: ignore[arg-type]
-        self.values.append(type(struct).__name__)
-        self.add_values(struct, values)
-        for name in nested:
-            member = getattr(struct, name)
-            for item in member if isinstance(member, bpy.types.bpy_prop_collection) else (member,):
-                if item is None or isinstance(item, bpy.types.ID):
-                    self.refer_to(item)
-                else:
-                    self.add_struct(item, depth + 1)
-
-    def add_settings(self, settings: Any) -> None:
-        """Our own. Those at their defaults are left out, so that new ones do not put older bakes out of date."""
-        defaults, nested = _defaults(type(settings)), _fields(type(settings))[1]  # type: ignore[arg-type]
-        animated = self._animated.get(settings.as_pointer(), {}) if self._animated else {}
-        for name in sorted(settings.keys()):
-            if name in defaults:
-                value, default = _plain(getattr(settings, name)), defaults[name]
-                if name in animated and isinstance(value, list):
-                    value = [default[index] if index in animated[name] else part for index, part in enumerate(value)]
-                elif name in animated:
-                    continue
-                self.values += (name, value) if value != default else ()
-            elif name in nested and (member := getattr(settings, name)) is not None:
-                known = len(self.values)
-                if isinstance(member, bpy.types.ID):
-                    self.refer_to(member)
-                elif isinstance(member, bpy.types.PropertyGroup):
-                    self.add_settings(member)
-                else:
-                    self.add_list(member)
-                self.values += (name,) if len(self.values) > known else ()
-
-    def add_list(self, items: Any) -> None:
-        for index, item in enumerate(items):
-            self.add_settings(item)
-            self.values.append(index)
-
-    def add_curve(self, curve: bpy.types.FCurve) -> None:
-        self.values += (curve.data_path, curve.array_index, curve.mute, curve.extrapolation)
-        self.add_array(curve.keyframe_points, "co", 2, np.float32)
-        if (self.add_array(curve.keyframe_points, "interpolation", 1, np.uint8) > LINEAR).any():
-            for layout in _KEY_SHAPE_LAYOUTS:
-                self.add_array(curve.keyframe_points, *layout)
-        if curve.sampled_points:
-            self.add_array(curve.sampled_points, "co", 2, np.float32)
-        for modifier in curve.modifiers:
-            self.add_struct(modifier)
-        if curve.driver:
-            self._add_driver(curve.driver)
-
-    def _add_driver(self, driver: bpy.types.Driver) -> None:
-        self.values += (driver.type, driver.expression)
-        for variable in driver.variables:
-            self.values += (variable.name, variable.type)
-            for target in variable.targets:
-                self.add_struct(target)
-                block = bpy.context.scene if variable.type == "CONTEXT_PROP" else target.id
-                self.refer_to(block)
-                if block and variable.type in {"SINGLE_PROP", "CONTEXT_PROP"}:
-                    self._add_driver_input(block, target.data_path)
-
-    def _add_driver_input(self, block: bpy.types.ID, path: str) -> None:
-        if _EVALUATED_VALUE.search(path) or any(path.startswith(curve.data_path) for curve in live_curves(block)):
-            return
-        try:
-            self.values.append(_plain(block.path_resolve(path)))
-        except ValueError:
-            self.values.append(None)
-
+class _RigHasher(Hasher):
     def _add_animation(self, block: Any, prefix: str = "") -> None:
         if getattr(block, "animation_data", None) is None:
             return
@@ -283,7 +116,7 @@ class _Hasher:
         if data.nla_tracks:
             self.add_values(data, ("use_nla", "action_influence", "action_blend_type", "action_extrapolation"))
             for track in data.nla_tracks:
-                self.add_struct(track, _MAX_DEPTH - 2)
+                self.add_struct(track, MAX_DEPTH - 2)
 
     def _add_modifier(self, modifier: Any) -> None:
         self.add_struct(modifier)
@@ -293,7 +126,7 @@ class _Hasher:
                 if isinstance(value, bpy.types.ID):
                     self.refer_to(value)
                 elif name not in animated:
-                    self.values.append(_plain(value))
+                    self.values.append(plain_value(value))
 
     def _add_what_the_bake_hides(self, obj: bpy.types.Object) -> None:
         record, owners = bake_record(obj), with_owner(obj, baked_bones(obj))
@@ -358,18 +191,18 @@ class _Hasher:
             self.values.append(obj.active_shape_key_index)
         for bone in obj.pose.bones if obj.pose else ():
             self.add_values(bone, _BONE_FIELDS)
-            self.values += (_plain(bone.bone.matrix_local), bone.bone.length)
+            self.values += (plain_value(bone.bone.matrix_local), bone.bone.length)
             for constraint in own_constraints(bone):
                 self.add_struct(constraint)
         for index, bone in following_bones(obj).items():
             self.values.append(index)
             self.refer_to(bone_settings(bone).body)
         if collection := instanced_collection(obj):
-            self.values.append(_plain(collection.instance_offset))
+            self.values.append(plain_value(collection.instance_offset))
             for member in collection.all_objects:
                 self.refer_to(member)
         if obj.field and obj.field.type != "NONE":
-            self.add_struct(obj.field, _MAX_DEPTH)
+            self.add_struct(obj.field, MAX_DEPTH)
         if is_body(obj):
             if root := robot_root(obj):
                 self.refer_to(root)
@@ -447,7 +280,7 @@ class _Hasher:
 
 def fingerprint_of(obj: bpy.types.Object) -> Fingerprint:
     """Of one object, and all that it depends on."""
-    hasher = _Hasher()
+    hasher = _RigHasher()
     hasher.refer_to(obj)
     for block in hasher.blocks:  # grows as references are met
         hasher.add_block(block)
@@ -456,8 +289,8 @@ def fingerprint_of(obj: bpy.types.Object) -> Fingerprint:
 
 def copy_digest(instancer: bpy.types.Object) -> str:
     """Of all that the copies of a collection instance are made from."""
-    hasher, members, collection = _Hasher(), instanced_objects(instancer), instancer.instance_collection
-    hasher.values.append(_plain(collection.instance_offset))
+    hasher, members, collection = _RigHasher(), instanced_objects(instancer), instancer.instance_collection
+    hasher.values.append(plain_value(collection.instance_offset))
     for member in members:
         hasher.refer_to(member)
     for block in hasher.blocks:  # grows as references are met
@@ -470,7 +303,7 @@ def copy_digest(instancer: bpy.types.Object) -> str:
 
 
 def fingerprint(scene: bpy.types.Scene) -> Fingerprint:
-    hasher = _Hasher()
+    hasher = _RigHasher()
     objects = rig_objects(scene)
     hasher.values += (
         Timeline.of(scene),

@@ -42,3 +42,10 @@ def rearrange(items: Any, order: Sequence[int]) -> None:
             present.insert(new, present.pop(place))
     while len(items) > len(order):
         items.remove(len(items) - 1)
+
+
+def remove_item(settings: Any, name: str, active_name: str, index: int) -> None:
+    """From the list with that name. The other name is that of its active index, which stays within it."""
+    items = getattr(settings, name)
+    rearrange(items, [other for other in range(len(items)) if other != index])
+    setattr(settings, active_name, max(0, min(getattr(settings, active_name), len(items) - 1)))

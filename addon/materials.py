@@ -5,6 +5,7 @@ from __future__ import annotations
 import bpy
 
 from ..solver.problems import Checker
+from .keyed_lists import remove_item
 from .properties import material_settings, scene_settings
 from .properties.material import CONTACT_PRESETS, MATERIAL_PRESETS, DrawbarContactMaterial
 from .rigging import require_kind
@@ -59,6 +60,5 @@ def remove_contact_material(index: int, scene: bpy.types.Scene | None = None) ->
     settings, check = scene_settings(scene), Checker(scene.name)
     check.require(0 <= index < len(settings.contact_materials), f"it has no contact material number {index}.")
     check.raise_if_failed()
-    settings.contact_materials.remove(index)
-    settings.active_contact_material_index = max(0, min(index, len(settings.contact_materials) - 1))
+    remove_item(settings, "contact_materials", "active_contact_material_index", index)
     scene.update_tag()

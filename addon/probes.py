@@ -13,6 +13,7 @@ from ..solver.measure.recorder import count_problems
 from ..solver.problems import Checker
 from . import properties
 from .bake.readings import match_properties
+from .keyed_lists import remove_item
 from .properties import joint_settings, scene_settings
 from .properties.recording import AXES, COMPONENTS
 from .reading_list import READING_LABELS
@@ -103,6 +104,5 @@ def remove_probe(probe: int | str, scene: bpy.types.Scene | None = None) -> None
     """By its name or index. Its F-curves go with it."""
     scene = scene or bpy.context.scene
     recording = scene_settings(scene).recording
-    recording.probes.remove(find_probe(scene, probe))
-    recording.active_probe_index = min(recording.active_probe_index, max(len(recording.probes) - 1, 0))
+    remove_item(recording, "probes", "active_probe_index", find_probe(scene, probe))
     match_properties(scene)

@@ -11,7 +11,7 @@ import numpy as np
 from ..solver.limits import MAX_MASS, MIN_MASS
 from ..solver.problems import Checker
 from .bake.objects import discard, lift
-from .keyed_lists import rearrange
+from .keyed_lists import rearrange, remove_item
 from .parts import GEOMETRY_TYPES, has_geometry, parts_by_body
 from .playback.display import detach
 from .playback.instance_display import remove_instances
@@ -112,8 +112,7 @@ def remove_shape(obj: bpy.types.Object, index: int) -> None:
     body, check = body_settings(obj), checker_for(obj)
     check.require(0 <= index < len(body.shapes), f"it has no shape number {index}.")
     check.raise_if_failed()
-    rearrange(body.shapes, [other for other in range(len(body.shapes)) if other != index])
-    body.active_shape_index = max(0, min(body.active_shape_index, len(body.shapes) - 1))
+    remove_item(body, "shapes", "active_shape_index", index)
     obj.update_tag()
 
 

@@ -11,7 +11,7 @@ from mathutils import Matrix, Vector
 from ..solver.limits import MAX_ROUTE_NODES
 from ..solver.problems import Checker
 from .joining import matrices_at_start
-from .keyed_lists import rearrange
+from .keyed_lists import rearrange, remove_item
 from .parts import GEOMETRY_TYPES
 from .properties import is_body, is_line, is_wire, line_settings
 from .properties.cable import CABLE_NODE_TYPES
@@ -139,12 +139,11 @@ def remove_route_node(obj: bpy.types.Object, index: int) -> None:
     """Its keys go with it. If that leaves a wire ending in an eye or round a shape, it is tied there."""
     line_checker(obj, index)
     settings = line_settings(obj)
-    rearrange(settings.route, [other for other in range(len(settings.route)) if other != index])
+    remove_item(settings, "route", "active_node_index", index)
     if settings.route and index in (0, len(settings.route)):
         end = settings.route[index - 1 if index else 0]
         if end.type in {"EYE", "AROUND"}:
             end.type = "FIXED"
-    settings.active_node_index = max(0, min(settings.active_node_index, len(settings.route) - 1))
     obj.update_tag()
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from ..solver.math.poses import unit
 from .shovel_sections import Sections, cross_2d, cut_sections, find_width_axis
 
 # In lengths of the mouth: how much of the plate behind a lip gives its direction, and what counts as at the lip.
@@ -47,10 +48,6 @@ class _Lip(NamedTuple):
     thickness: float
 
 
-def _unit(vector: np.ndarray) -> np.ndarray:
-    return vector / max(float(np.linalg.norm(vector)), 1e-30)
-
-
 def _depths(segments: np.ndarray, starts: np.ndarray, way: np.ndarray, slack: float) -> np.ndarray:
     """How far each ray goes before it meets a segment, or zero."""
     spans, offsets = segments[:, 1] - segments[:, 0], segments[:, 0] - starts[:, None]
@@ -88,7 +85,7 @@ def _measure_lip(segments: np.ndarray, place: np.ndarray, mouth: _Mouth) -> _Lip
     near = tangents[distances <= max(_PLATE_REACH, distances.min())]
     cosines = near @ near.T
     agreeing = np.where(np.abs(cosines) > _SAME_DIRECTION, np.sign(cosines), 0.0)
-    direction = _unit(agreeing[np.abs(agreeing).sum(1).argmax()] @ near)
+    direction = unit(agreeing[np.abs(agreeing).sum(1).argmax()] @ near)
     if direction @ offsets[distances <= distances.min() + 2 * _PLATE_REACH].mean(0) > 0:
         direction = -direction
     behind, beside = -offsets @ direction, cross_2d(direction, offsets)
@@ -135,7 +132,7 @@ def guess_edges(
 ) -> Edges | None:
     """The rest suits the edges that are given. All run from left to right, whichever way those were given."""
     given = cutting if cutting is not None else top
-    across = find_width_axis(triangles, clues.up) if given is None else _unit(given[1] - given[0])
+    across = find_width_axis(triangles, clues.up) if given is None else unit(given[1] - given[0])
     if (sections := cut_sections(triangles, across)) is None:
         return None
     plane = sections.plane
@@ -160,13 +157,13 @@ def guess_edges(
     if (
         direction @ mouth.outward < -0.15 or direction @ (sections.hull.mean(0) - lower.place) > 0
     ):  # a lump, with no plate
-        direction = _unit(lower.place - upper.place)
+        direction = unit(lower.place - upper.place)
     return Edges(cutting, top, plane @ direction)
 
 
 def is_plain_blade(triangles: np.ndarray, cutting: np.ndarray) -> bool:
     """Whether it is too shallow for a bucket, and has no teeth on that cutting edge."""
-    if (sections := cut_sections(triangles, _unit(cutting[1] - cutting[0]))) is None:
+    if (sections := cut_sections(triangles, unit(cutting[1] - cutting[0]))) is None:
         return False
     mouth = _find_mouth(sections, np.zeros(2))
     place = mouth.lips[np.linalg.norm(mouth.lips - cutting.mean(0) @ sections.plane, axis=1).argmin()]

@@ -15,6 +15,7 @@ from ..solver.track.model import MIN_SHOES, TrackWheelModel
 from ..solver.track.routing import hull_of, perimeter
 from .circles import disc_of
 from .joining import link_beside
+from .keyed_lists import remove_item
 from .lines import remove_drawing
 from .playback.player import player_of
 from .properties import is_track, track_settings
@@ -139,8 +140,7 @@ def remove_track_wheel(track: bpy.types.Object, index: int) -> None:
     check, settings = _track_checker(track), track_settings(track)
     check.require(isinstance(index, int) and 0 <= index < len(settings.wheels), f"it has no wheel at index {index!r}.")
     check.raise_if_failed()
-    settings.wheels.remove(index)
-    settings.active_wheel_index = max(0, min(settings.active_wheel_index, len(settings.wheels) - 1))
+    remove_item(settings, "wheels", "active_wheel_index", index)
     track.update_tag()
 
 

@@ -14,6 +14,7 @@ from ..solver.geometry.surface import surface_of
 from ..solver.limits import MAX_COORDINATE, MAX_SIZE, MAX_WAVES, MIN_SIZE
 from ..solver.problems import Checker
 from .joining import matrices_at_start
+from .keyed_lists import remove_item
 from .parts import GEOMETRY_TYPES
 from .playback.water_display import show_waters
 from .properties import body_settings, is_body, is_drawn, is_water, object_settings, water_settings
@@ -151,7 +152,6 @@ def remove_wave(obj: bpy.types.Object, index: int) -> None:
     check, water = _water_checker(obj), water_settings(obj)
     check.require(isinstance(index, int) and 0 <= index < len(water.waves), f"it has no wave number {index}.")
     check.raise_if_failed()
-    water.waves.remove(index)
-    water.active_wave_index = max(0, min(water.active_wave_index, len(water.waves) - 1))
+    remove_item(water, "waves", "active_wave_index", index)
     show_waters(bpy.context.scene)
     obj.update_tag()

@@ -2,15 +2,23 @@
 
 from __future__ import annotations
 
+import json
+import os
+import sys
+import time
+from statistics import median
 from typing import Any
 
+import bpy  # isort: skip (as a module, it brings the other two)
 import bmesh
-import bpy
+import drawbar
 import scenes
 from mathutils import Matrix
+from processes import result_of
 
-_TASKS = {"play": "Playing", "play_again": "Playing again, from the cache", "bake": "Baking to keys"}
+_TASKS = {"play": "Playing", "bake": "Baking"}
 _RATES = (60, 24)
+_ROUNDS = 3
 
 
 def _mesh(shape: str, size: tuple[float, ...]) -> bpy.types.Mesh:
@@ -42,8 +50,6 @@ class _Pile:
     def play(self) -> None:
         for frame in range(1, self.scene.frame_end + 1):
             self.scene.frame_set(frame)
-
-    play_again = play
 
     def mean_height(self) -> float:
         self.scene.frame_set(self.scene.frame_end)
@@ -78,4 +84,32 @@ class _Drawbar(_Pile):
             api.add_body(obj, motion, shape=body["shape"].upper(), mass=body["mass"] or None)
 
     def bake(self) -> None:
-        bpy.ops.drawbar.bake()
+        bpy.ops.drawbar.bake()  # type: ignore[attr-defined]
+
+
+def _measure(engine: str, task: str, rate: int) -> dict[str, float]:
+    if engine == "drawbar":
+        drawbar.register()
+    pile = {"drawbar": _Drawbar, "blender": _BuiltIn}[engine](rate)
+    began = time.perf_counter()
+    getattr(pile, task)()
+    return {"seconds": time.perf_counter() - began, "height": pile.mean_height()}
+
+
+def main() -> None:
+    print("\n| `pile` in Blender | Drawbar, s | Built-in, s | Faster by | Mean heights, m |\n|---|---|---|---|---|")
+    for rate in _RATES:
+        for task, label in _TASKS.items():
+            engines = ("drawbar", "blender")
+            rounds = [[result_of("end_to_end.py", each, task, str(rate)) for each in engines] for _ in range(_ROUNDS)]
+            ours, theirs = (median(run["seconds"] for run in runs) for runs in zip(*rounds, strict=True))
+            heights = ", ".join(f"{run['height']:.2f}" for run in rounds[0])
+            print(f"| {label}, {rate} fps | {ours:.2f} | {theirs:.1f} | {theirs / ours:.1f}× | {heights} |", flush=True)
+
+
+if __name__ == "__main__":
+    if sys.argv[1:]:
+        print(json.dumps(_measure(sys.argv[1], sys.argv[2], int(sys.argv[3]))), flush=True)
+    else:
+        main()
+    os._exit(0)  # bpy 4.5 may hang at exit

@@ -11,7 +11,20 @@ import yardstick
 from bars import BARS
 from processes import HERE, result_of
 
-_TABLES = ("addon", "threads", "scaling", "meshes", "tracks", "terrain", "fluids", "merging", "instances")
+_TABLES = (
+    "addon",
+    "end_to_end",
+    "threads",
+    "scaling",
+    "compiling",
+    "stl",
+    "meshes",
+    "tracks",
+    "terrain",
+    "fluids",
+    "merging",
+    "instances",
+)
 
 
 def _addon_table() -> None:

@@ -67,7 +67,7 @@ def test_a_live_hoist_is_kept_with_its_wire(scene):
     run.advance(24)
     run.release("E")
     run.advance(24)
-    assert bpy.ops.drawbar.keep_poses() == {"FINISHED"}
+    assert bpy.ops.drawbar.poses_keep() == {"FINISHED"}
     assert not run.is_running
     assert wire.drawbar.wire.route[0].stored_length == pytest.approx(12, abs=0.01)
     assert [position_at(load, frame)[2] for frame in (1, 25)] == pytest.approx([-3, -3], abs=0.01)

@@ -146,10 +146,10 @@ class DRAWBAR_OT_live_stop(DrawbarOperator):
         _stop(self, live_runs.run_of(context.scene))
 
 
-class DRAWBAR_OT_keep_poses(DrawbarOperator):
+class DRAWBAR_OT_poses_keep(DrawbarOperator):
     """Have the bodies start, at rest, where they are now. This ends live mode, and drops a recording"""
 
-    bl_idname = "drawbar.keep_poses"
+    bl_idname = "drawbar.poses_keep"
     bl_label = "Keep Poses as Start"
     bl_options: ClassVar[Any] = {"UNDO"}  # type: ignore[misc]
 
@@ -207,7 +207,7 @@ class DRAWBAR_OT_binding_remove(_OnObject):
 CLASSES = (
     DRAWBAR_OT_live_start,
     DRAWBAR_OT_live_stop,
-    DRAWBAR_OT_keep_poses,
+    DRAWBAR_OT_poses_keep,
     DRAWBAR_OT_take_remove,
     DRAWBAR_OT_binding_add,
     DRAWBAR_OT_binding_remove,

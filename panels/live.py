@@ -36,7 +36,7 @@ class DRAWBAR_PT_live(PropertiesPanel):
             row.operator("drawbar.live_start", text="Record", icon="REC").record = True
         row = layout.row()
         row.enabled = player.can_play and not player.is_at_rest
-        row.operator("drawbar.keep_poses", icon="PINNED")
+        row.operator("drawbar.poses_keep", icon="PINNED")
         if player.is_baked:
             draw_text(layout, context, "Clear the bake to play live.")
         elif not run and any(map(live_takes.take_curves, (*scene.objects, scene))):

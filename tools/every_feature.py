@@ -3,6 +3,8 @@
 from __future__ import annotations
 
 import math
+import tempfile
+from pathlib import Path
 from typing import Any, cast
 
 import bpy
@@ -11,6 +13,13 @@ from drawbar.addon.properties.joint import JOINT_TYPES
 
 LAST_FRAME = 13
 _ALONG_Y = (math.pi / 2, 0, 0)
+_ROBOT = """<robot name="pointer">
+  <link name="base"/>
+  <link name="arm"><visual><origin xyz="0.5 0 0"/><geometry><box size="1 0.1 0.1"/></geometry></visual></link>
+  <joint name="shoulder" type="revolute">
+    <parent link="base"/><child link="arm"/><axis xyz="0 1 0"/><limit lower="-1" upper="1" effort="200" velocity="2"/>
+  </joint>
+</robot>"""
 
 
 def _mesh(kind: str, name: str, location: Any, scale: Any = (1, 1, 1), **options: Any) -> Any:
@@ -60,7 +69,11 @@ def _shapes(ground: Any) -> None:
         _set(obj.drawbar.body.shapes[0], fit="MANUAL", rotation=(0.3, 0.2, 0.1), location=(0.1, 0, 0), density=700)
     for index, kind in enumerate(("CONVEX_HULL", "MESH", "DISTANCE_FIELD", "DECOMPOSITION")):
         obj = _mesh("torus", kind.title(), (index, 2, 0.2), (0.3,) * 3, major_segments=6, minor_segments=4)
-        _set(api.add_body(obj, "DYNAMIC", shape=cast(Any, kind)).shapes[0], field_resolution=12, decomposition_resolution=4)
+        _set(
+            api.add_body(obj, "DYNAMIC", shape=cast(Any, kind)).shapes[0],
+            field_resolution=12,
+            decomposition_resolution=4,
+        )
     api.generate_shape(obj)
     hill = _mesh("grid", "Hill", (6, 2, 0.1), x_subdivisions=3, y_subdivisions=4, size=1.5)
     hill.data.vertices[6].co.z = 0.2
@@ -192,11 +205,23 @@ def _bulk() -> None:
     _box("Loner", (3, -10, 0.1)).drawbar.merging.may_merge = False
 
 
+def _robot_and_bones() -> None:
+    with tempfile.TemporaryDirectory() as folder:
+        (file := Path(folder, "pointer.urdf")).write_text(_ROBOT, encoding="utf-8")
+        robot = api.import_urdf(file)
+    robot.root.location = (6, -10, 1)
+    shoulder: Any = robot.joints["shoulder"]
+    _key(shoulder.drawbar.joint.turn.target_position, "position", {1: 0, 13: -0.5})
+    api.add_binding(shoulder, "Q", "E")
+    bpy.ops.object.armature_add(location=(9, -10, 2))
+    api.add_bone_bodies(cast(Any, bpy.context.object))
+
+
 def build() -> None:
     """In the current scene."""
     bpy.context.scene.frame_end = LAST_FRAME  # type: ignore[union-attr]
     ground = _mesh("plane", "Ground", (0, 0, 0), size=50)
     api.add_body(ground, "STATIC", shape="PLANE")
     _shapes(ground)
-    for part in (_loads, _joints, _lines, _vehicles, _earth_and_water, _bulk):
+    for part in (_loads, _joints, _lines, _vehicles, _earth_and_water, _bulk, _robot_and_bones):
         part()

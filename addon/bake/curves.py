@@ -12,7 +12,7 @@ import numpy as np
 
 from ..animation import POSE_PATHS
 from ..bones import path_prefix
-from ..fingerprint import curve_digest
+from ..hashing import curve_digest
 from ..keying import write_keys
 from ..muting import Owner
 from ..properties import bake_record

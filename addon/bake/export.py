@@ -169,12 +169,12 @@ def _run_exporter(kind: str, path: Path, options: dict[str, Any]) -> None:
         raise ModelError([Problem(path.name, f"it was not written: {cause.rstrip('.')}.")]) from error
 
 
-def export_bake(filepath: str | os.PathLike[str], **options: Any) -> list[Problem]:
+def export_bake(path: str | os.PathLike[str], **options: Any) -> list[Problem]:
     """Write what the baked scene renders as glTF, FBX, Alembic or USD, by the file's suffix. Returns what is lost.
 
     `options` go to Blender's exporter. The scene is left as it was, and so is an earlier file if this fails.
     """
-    scene, path = bpy.context.scene, Path(bpy.path.abspath(os.fspath(filepath))).absolute()
+    scene, path = bpy.context.scene, Path(bpy.path.abspath(os.fspath(path))).absolute()
     kind = _check(scene, path)
     objects, samples = _rendered_objects(scene), _samples_per_frame(scene)
     problems = _losses(kind, objects, samples)

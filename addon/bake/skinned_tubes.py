@@ -10,6 +10,7 @@ import numpy as np
 from mathutils import Matrix
 
 from ...solver.math import poses
+from ...solver.math.poses import unit
 from ..properties import line_settings
 from ..renderers.attributes import NORMAL, PIECE, STATION, UV_MAP
 from ..renderers.table import Row, read_rows
@@ -21,14 +22,10 @@ ABSENT = 1e-4
 _CENTRE, _TANGENT, _NORMAL, _STATION, _SCALE = slice(0, 3), slice(3, 6), slice(6, 9), 9, 10
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
-
-
 def _rings(row: Row) -> np.ndarray:
     """Each side of a cut gets a second ring of no size, so that nothing shows between them."""
     points, is_cut = row["position"].astype(float), np.diff(row[PIECE]) != 0
-    headings = np.pad(_unit(np.diff(points, axis=0)) * ~is_cut[:, None], ((1, 1), (0, 0)))
+    headings = np.pad(unit(np.diff(points, axis=0)) * ~is_cut[:, None], ((1, 1), (0, 0)))
     rings = np.column_stack([points, headings[:-1] + headings[1:], row[NORMAL], row[STATION], np.ones(len(points))])
     cuts = np.flatnonzero(is_cut)
     ends = rings[np.column_stack([cuts, cuts + 1]).ravel()]
@@ -48,8 +45,8 @@ def _rotations(rings: np.ndarray) -> np.ndarray:
     """From a ring round Z with its seam on X."""
     matrices = (
         Matrix(np.column_stack([x, np.cross(z, x), z]).tolist())
-        for z, normal in zip(_unit(rings[:, _TANGENT]), rings[:, _NORMAL], strict=True)
-        for x in [_unit(normal - (normal @ z) * z)]
+        for z, normal in zip(unit(rings[:, _TANGENT]), rings[:, _NORMAL], strict=True)
+        for x in [unit(normal - (normal @ z) * z)]
     )
     return np.array([matrix.to_quaternion()[:] for matrix in matrices])
 

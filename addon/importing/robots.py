@@ -71,7 +71,7 @@ def _record_source(imported: ImportedRobot) -> None:
 
 
 def import_urdf(
-    filepath: str | os.PathLike[str],
+    path: str | os.PathLike[str],
     *,
     fixed_base: bool = True,
     package_root: str | os.PathLike[str] | None = None,
@@ -86,10 +86,10 @@ def import_urdf(
     `package_root` is a package's folder, or a folder of packages, and `arguments` are xacro's.
     A `ModelError` gives the file and the line, and leaves nothing behind.
     """
-    check = Checker(os.fspath(filepath))
+    check = Checker(os.fspath(path))
     check.choice("the up axis", up_axis, ("AUTO", "FILE", "Z"))
     check.raise_if_failed()
-    robot = read_urdf(filepath, package_root=package_root, arguments=arguments)
+    robot = read_urdf(path, package_root=package_root, arguments=arguments)
     notes, span = list(robot.notes), _span(robot)
     with all_or_nothing():
         shapes = read_link_shapes(robot, up_axis, notes)

@@ -21,7 +21,7 @@ from .placing import home_collection
 
 
 def import_stl(
-    filepath: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
+    path: str | os.PathLike[str] | Iterable[str | os.PathLike[str]],
     *,
     unit: Literal["M", "DM", "CM", "MM", "UM", "IN", "FT"] = "M",
     smoothing_angle: float = SMOOTHING_ANGLE,
@@ -32,7 +32,7 @@ def import_stl(
     `unit` is for solids that name none. Edges are sharp where faces meet at more than `smoothing_angle`, in
     radians. With a `motion`, each is a body that collides as its own triangles.
     """
-    paths = [Path(each) for each in ([filepath] if isinstance(filepath, str | os.PathLike) else filepath)]
+    paths = [Path(each) for each in ([path] if isinstance(path, str | os.PathLike) else path)]
     check, objects = Checker(", ".join(map(str, paths))), []
     check.choice("the unit", unit, METRES_PER_UNIT)
     check.number("the smoothing angle", smoothing_angle, 0, math.pi + 1e-6, "rad")

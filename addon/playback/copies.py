@@ -171,16 +171,16 @@ def delete_unused_copies() -> None:
                     copy.name = f"{home[INSTANCER].name} {source.name}"
 
 
-def simulated_copy(instancer: bpy.types.Object, source: bpy.types.Object) -> bpy.types.Object:
-    """The object that is simulated for `source` in a collection instance. Editing the collection replaces it."""
-    for obj in (instancer, source):
+def simulated_copy(instance: bpy.types.Object, original: bpy.types.Object) -> bpy.types.Object:
+    """The object that is simulated for `original` in a collection instance. Editing the collection replaces it."""
+    for obj in (instance, original):
         if not isinstance(obj, bpy.types.Object):
             raise ModelError([Problem(repr(obj), "it is not an object.")])
     scene = bpy.context.scene
     refresh_copies(scene)
-    copies = (obj for home in homes_in(scene) if home[INSTANCER] == instancer for obj in home.objects)
-    copy = next((obj for obj in copies if source in originals(obj)), None)
+    copies = (obj for home in homes_in(scene) if home[INSTANCER] == instance for obj in home.objects)
+    copy = next((obj for obj in copies if original in originals(obj)), None)
     if copy is None:
-        message = f"it does not simulate a copy of {source.name}. Give an instance of a rig, and one of its objects."
-        raise ModelError([Problem(instancer.name, message)])
+        message = f"it does not simulate a copy of {original.name}. Give an instance of a rig, and one of its objects."
+        raise ModelError([Problem(instance.name, message)])
     return copy

@@ -8,6 +8,7 @@ import numpy as np
 
 from ...solver import CableHandle, WireHandle
 from ...solver.math import poses
+from ...solver.math.poses import unit
 
 _TURN_PER_POINT = 0.12
 _STRAIGHT = 2e-3
@@ -29,12 +30,8 @@ class Trace(NamedTuple):
     reaches: np.ndarray
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
-
-
 def _any_normals(headings: np.ndarray) -> np.ndarray:
-    return _unit(np.cross(headings, np.eye(3)[np.abs(headings).argmin(-1)]))
+    return unit(np.cross(headings, np.eye(3)[np.abs(headings).argmin(-1)]))
 
 
 def plain_trace(points: np.ndarray, reach: float) -> Trace:
@@ -46,9 +43,9 @@ def plain_trace(points: np.ndarray, reach: float) -> Trace:
 def wire_trace(wire: WireHandle, before: Trace | None) -> Trace:
     """The seam is carried on from the trace before, so that the texture never jumps round the wire."""
     points = wire.points
-    heading = _unit(points[1] - points[0])
+    heading = unit(points[1] - points[0])
     normal = _any_normals(heading) if before is None else before.normals[0]
-    normal = _unit(normal - (normal @ heading) * heading)
+    normal = unit(normal - (normal @ heading) * heading)
     pieces = np.searchsorted(wire.cuts, np.arange(len(points)))
     return Trace(points, wire.stations, wire.tensions, pieces, normal[None], wire._corner_reaches())
 
@@ -56,7 +53,7 @@ def wire_trace(wire: WireHandle, before: Trace | None) -> Trace:
 def cable_trace(cable: CableHandle, is_closed: bool) -> Trace:
     across = poses.rotate(cable.segment_poses[:, 3:], np.array([1.0, 0.0, 0.0]))
     normals = np.concatenate([across[:1], across[1:] + across[:-1], across[-1:]])
-    columns = [cable.points, cable.stations, cable.tensions, _unit(normals)]
+    columns = [cable.points, cable.stations, cable.tensions, unit(normals)]
     if is_closed:  # its ends must meet in the middle of a segment, where there is no corner to round
         columns = [np.concatenate([[each[:2].mean(0)], each[1:], [each[:2].mean(0)]]) for each in columns]
         columns[1][-1] += cable.rest_length
@@ -70,14 +67,14 @@ def _carried_normals(points: np.ndarray, is_joined: np.ndarray, first: np.ndarra
     is_real = is_joined & (np.linalg.norm(steps, axis=1) > _TINY)
     if not is_real.any():
         return np.tile([1.0, 0.0, 0.0], (len(points), 1))
-    headings = _unit(steps[is_real])
+    headings = unit(steps[is_real])
     x = _any_normals(headings)
     y = np.cross(headings, x)
-    halfway = _unit(headings[:-1] + headings[1:])
+    halfway = unit(headings[:-1] + headings[1:])
     moved = np.concatenate([[first], x[:-1] - 2 * (x[:-1] * halfway).sum(1, keepdims=True) * halfway])
     angles = np.arctan2((moved * y).sum(1), (moved * x).sum(1)).cumsum()[:, None]
     normals, places = x * np.cos(angles) + y * np.sin(angles), np.append(0, is_real.cumsum())
-    return _unit(normals[np.maximum(places - 1, 0)] + normals[np.minimum(places, len(normals) - 1)])
+    return unit(normals[np.maximum(places - 1, 0)] + normals[np.minimum(places, len(normals) - 1)])
 
 
 def smoothed(trace: Trace) -> Trace:
@@ -91,7 +88,7 @@ def smoothed(trace: Trace) -> Trace:
     steps = np.diff(columns, axis=0) * (np.diff(trace.pieces) == 0)[:, None]
     back, on = (np.concatenate(parts) for parts in ([0 * steps[:1], -steps], [steps, 0 * steps[:1]]))
     sizes = np.linalg.norm([back[:, :3], on[:, :3]], axis=2)
-    turns = np.arccos(np.clip(-(_unit(back[:, :3]) * _unit(on[:, :3])).sum(1), -1, 1)) * (sizes.min(0) > _TINY)
+    turns = np.arccos(np.clip(-(unit(back[:, :3]) * unit(on[:, :3])).sum(1), -1, 1)) * (sizes.min(0) > _TINY)
     shares = np.minimum(trace.reaches / np.maximum(sizes, _TINY), 0.499)
     counts = np.where((turns > _STRAIGHT) & (trace.reaches > 0), 1 + np.ceil(turns / _TURN_PER_POINT), 1).astype(int)
     corner = np.repeat(np.arange(len(counts)), counts)
@@ -105,7 +102,7 @@ def smoothed(trace: Trace) -> Trace:
     is_kept[counts.cumsum()[:-1]] = ~((counts[1:] > 1) & (counts[:-1] > 1) & (shares[1, :-1] + shares[0, 1:] > 0.99))
     rows, pieces = rows[is_kept], trace.pieces[corner][is_kept]
     points = rows[:, :3]
-    normals = _unit(rows[:, 5:]) if is_twisted else _carried_normals(points, np.diff(pieces) == 0, trace.normals[0])
+    normals = unit(rows[:, 5:]) if is_twisted else _carried_normals(points, np.diff(pieces) == 0, trace.normals[0])
     return Trace(points, rows[:, 3], rows[:, 4], pieces, normals, np.zeros(len(rows)))
 
 

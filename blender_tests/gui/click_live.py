@@ -184,7 +184,7 @@ def edit_and_settle():
     yield from frames(48)
     assert abs(place("Crate").z + 0.5) < 0.01
     assert run_of(scene)._restarts == 0
-    yield from click_button("drawbar.keep_poses")
+    yield from click_button("drawbar.poses_keep")
     yield from until(lambda: not (run_of(scene) or desk.window().modal_operators), 10)
     assert abs(objects["Crate"].location.z + 0.5) < 0.01
     yield from over_view("Z", ctrl=True)

@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 from ..math import poses
+from ..math.poses import unit
 from .model import Attachment, Cable
 
 _LEAST_SEGMENTS = 16
@@ -26,24 +27,20 @@ class Layout(NamedTuple):
     directions: np.ndarray
 
 
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
-
-
 def shortest_turn(start: np.ndarray, end: np.ndarray) -> np.ndarray:
     """Between two unit vectors."""
     turn = np.array([1 + start @ end, *np.cross(start, end)])
     if turn[0] < 1e-12:
         turn = np.array([0.0, *np.cross(start, np.eye(3)[np.abs(start).argmin()])])
-    return _unit(turn)
+    return unit(turn)
 
 
 def _directions(cable: Cable, corners: np.ndarray) -> np.ndarray:
     """At each node, the tangent of the circle through it and its neighbours. An open end carries its leg's arc on."""
     steps = np.diff(corners, axis=0)
-    sizes, legs = np.linalg.norm(steps, axis=1, keepdims=True), _unit(steps)
+    sizes, legs = np.linalg.norm(steps, axis=1, keepdims=True), unit(steps)
     between = np.roll(legs, 1, 0) * sizes + legs * np.roll(sizes, 1, 0)
-    between = np.where(np.linalg.norm(between, axis=1, keepdims=True) > 1e-9 * sizes, _unit(between), legs)
+    between = np.where(np.linalg.norm(between, axis=1, keepdims=True) > 1e-9 * sizes, unit(between), legs)
     directions = np.concatenate([between, between[:1] if cable.is_closed else legs[-1:]])
     if not cable.is_closed:
         directions[0] = legs[0]
@@ -94,9 +91,9 @@ def lay_out(cable: Cable) -> Layout:
     pieces = [np.linspace(*piece, count, endpoint=False) for piece, count in zip(pairwise(ends), counts, strict=True)]
     stations = np.concatenate([*pieces, ends[-1:]])
     joints = np.stack([np.interp(stations, distances, lane) for lane in line.T], -1)
-    headings, orientations = _unit(np.diff(joints, axis=0)), [np.array([1.0, 0.0, 0.0, 0.0])]
+    headings, orientations = unit(np.diff(joints, axis=0)), [np.array([1.0, 0.0, 0.0, 0.0])]
     for before, heading in pairwise([np.array([0.0, 0.0, 1.0]), *headings]):
-        orientations.append(_unit(poses.multiply(shortest_turn(before, heading), orientations[-1])))
+        orientations.append(unit(poses.multiply(shortest_turn(before, heading), orientations[-1])))
     places = np.append(0, np.cumsum(counts)).tolist()
     held = {
         node: place

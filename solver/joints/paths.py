@@ -9,15 +9,12 @@ from typing import Any
 import numpy as np
 
 from ..jit import Array, helper, zeros
+from ..math.poses import unit
 from ..math.rotations import clamp, from_axes
 from ..math.vectors import Quat, Vec3, add_scaled, cross, dot, length
 from .records import JointRecord, PathNode
 
 _LEAST_NODES = 256
-
-
-def _unit(vectors: np.ndarray) -> np.ndarray:
-    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-300)
 
 
 # Continuous curvature needs  h₊ m₋ + 2 (h₋ + h₊) m + h₋ m₊ = 3 (h₊ d₋ + h₋ d₊),  for spans h and slopes d.
@@ -42,10 +39,10 @@ def _between(points: np.ndarray, tangents: np.ndarray, spans: np.ndarray, shares
 
 
 def _least_rolling_normals(tangents: np.ndarray, distances: np.ndarray, is_closed: bool) -> np.ndarray:
-    normals = [_unit(np.cross(tangents[0], np.eye(3)[np.abs(tangents[0]).argmin()]))]
+    normals = [unit(np.cross(tangents[0], np.eye(3)[np.abs(tangents[0]).argmin()]))]
     for last, tangent in pairwise(tangents):
         normals.append(normals[-1] - (last + tangent) * (normals[-1] @ tangent) / max(1 + last @ tangent, 1e-9))
-    carried = _unit(np.array(normals))
+    carried = unit(np.array(normals))
     # What a closed path comes back rolled by is spread along it.
     roll = is_closed * math.atan2(np.cross(carried[-1], carried[0]) @ tangents[0], carried[-1] @ carried[0])
     angles = (roll * distances / distances[-1])[:, None]
@@ -63,7 +60,7 @@ def build_path(points: np.ndarray, normals: np.ndarray | None, is_closed: bool) 
         [_between(points, _tangents(points, spans, is_closed), spans, shares).reshape(-1, 3), points[-1:]]
     )
     spans = np.linalg.norm(np.diff(points, axis=0), axis=1)
-    tangents = _unit(_tangents(points, spans, is_closed))
+    tangents = unit(_tangents(points, spans, is_closed))
     # An arc is longer than its chord by the square of its angle over 24.
     spans *= 1 + np.square(np.diff(tangents, axis=0)).sum(1) / 24
     nodes = zeros(PathNode, len(points))

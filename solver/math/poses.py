@@ -13,6 +13,11 @@ def _cross(a: np.ndarray, b: np.ndarray) -> np.ndarray:
     return a[..., [1, 2, 0]] * b[..., [2, 0, 1]] - a[..., [2, 0, 1]] * b[..., [1, 2, 0]]
 
 
+def unit(vectors: np.ndarray) -> np.ndarray:
+    """Along the last axis. Zero stays zero."""
+    return vectors / np.maximum(np.linalg.norm(vectors, axis=-1, keepdims=True), 1e-30)
+
+
 def pose(position: ArrayLike, orientation: ArrayLike) -> np.ndarray:
     rotation = np.asarray(orientation, float)
     return np.concatenate(
