@@ -24,8 +24,9 @@ def steps(scene):
 
 
 def cache(scene):
-    bodies(4)
-    scene.render.fps, scene.frame_end = 1, 8 * 2**30 // (28 * 4 * 240) + 2
+    bodies(100)
+    scene.render.fps, scene.drawbar.time_scale = 1, 4
+    scene.frame_end = 256 * 2**30 // (28 * 100 * 4 * 240) + 2
 
 
 def line_points(scene):
@@ -43,7 +44,7 @@ def emitted_bodies(scene):
     [
         (keys, "the limit is 100,000,000"),
         (steps, "100,000,000 steps"),
-        (cache, "8.0 GiB; the limits are"),
+        (cache, "256.0 GiB; the limits are"),
         (line_points, "the limit is 30,000,000"),
         (emitted_bodies, "its emitted bodies need"),
     ],

@@ -124,3 +124,15 @@ def test_a_shape_stops_where_it_touches_another(lower, upper):
     stopped = [value for value in clearances if value is not None]
     assert stopped
     assert stopped == approx([0] * len(stopped), abs=1e-3)
+
+
+@pytest.mark.parametrize("offset", [0, 0.3, 1.5, 2.85])
+@pytest.mark.parametrize("is_disc_first", [True, False])
+def test_a_box_glides_level_over_the_end_of_a_wide_cylinder(offset, is_disc_first):
+    slick = Material(friction=0)
+    disc = Body(motion=Motion.STATIC, shapes=[Cylinder(radius=3, height=1, material=slick)], position=(0, 0, -0.5))
+    puck = Body(shapes=[Box(size=(0.2, 0.2, 0.2), material=slick)], position=(offset, 0, 0.1), velocity=(-1, 0, 0))
+    simulation = run(0, *((disc, puck) if is_disc_first else (puck, disc)))
+    for _ in range(240):
+        simulation.step()
+        assert simulation.body(puck).velocity == approx((-1, 0, 0), abs=2e-3)

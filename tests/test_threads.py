@@ -33,7 +33,7 @@ def _packed_pyramid():
     [
         (lambda: pile(3200, 28), 130, {"kick_bodies", "place_colliders", "find_pairs", "sweep", "move_bodies"}),
         (_packed_pyramid, 15, {"collide_convex", "start_sweeps", "sweep"}),
-        (lambda: _lowered(convex_on_mesh(), lambda _: 4.5), 130, {"collide_concave"}),
+        (lambda: _lowered(convex_on_mesh(), lambda _: 4.5), 220, {"collide_concave"}),
         (lambda: tracked_vehicle((0, 4, 8)), 15, {"solve_directly", "write_joint_rows"}),
     ],
     ids=["pile", "pyramid", "mesh", "vehicles"],

@@ -92,8 +92,13 @@ def separate_rounded(a: Collider, b: Collider, pair: Contact) -> tuple[Vec3, flo
     if rod.kind != FRUSTUM:
         return normal, distance - a.rounding - b.rounding, witness
     separation = distance - rod.top_radius - box.rounding
-    lean = dot(normal, rotate(pair.orientation, Z_AXIS)) if is_b else normal.z
-    if separation <= pair.margin and rod.top_radius * lean * lean > _BETTER * pair.size:
+    axis = rotate(pair.orientation, Z_AXIS) if is_b else Z_AXIS
+    lean, along = (
+        dot(normal, axis),
+        dot(add_scaled(witness, distance, normal) - pair.position, axis) if is_b else witness.z,
+    )
+    is_out_by_end = rod.half_size.z - abs(along) + separation < -_BETTER * pair.size
+    if separation <= pair.margin and (is_out_by_end or rod.top_radius * lean * lean > _BETTER * pair.size):
         return normal, math.nan, witness
     return normal, separation, witness if is_b else add_scaled(witness, rod.top_radius, normal)
 

@@ -113,6 +113,15 @@ def _lies_over(vertices: Array[Vec3], first: int, point: Vec3) -> bool:
 
 
 @helper
+def _points_at(vertices: Array[Vec3], first: int, centre: Vec3, tip: Vec3, face: Vec3) -> bool:
+    """A tip that is behind the triangle must have come through it, and not round its edge."""
+    depth, drop = dot(vertices[first] - tip, face), dot(centre - tip, face)
+    return _lies_over(vertices, first, tip) and (
+        depth <= 0.0 or _lies_over(vertices, first, add_scaled(tip, depth / drop, centre - tip))
+    )
+
+
+@helper
 def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geometry, scratch: Scratch) -> int:
     """Fill `scratch.found` for the triangle in `scratch.parts[0]`."""
     triangle, vertices = scratch.parts[0], geometry.vertices
@@ -130,7 +139,7 @@ def collide_triangle(mesh: Collider, b: Collider, pair: Contact, geometry: Geome
     height = dot(tip - vertices[first], face)
     if height - b.rounding > pair.margin:
         return 0
-    if height - b.rounding > -_SUSPECT_DEPTH * pair.size and _lies_over(vertices, first, tip):
+    if height - b.rounding > -_SUSPECT_DEPTH * pair.size and _points_at(vertices, first, pair.position, tip, face):
         return clip_faces(triangle, b, pair, geometry, scratch, face, height - b.rounding, tip - face * height, True)
     # For a triangle that is small beside b, b's own side is the better guess.
     middle = (vertices[first] + vertices[first + 1] + vertices[first + 2]) / 3.0

@@ -9,10 +9,12 @@ from ..jit import Array, helper, kernel
 from ..math.rotations import unrotate
 from ..math.vectors import cross, length
 from .hosts import MOST_TILT
-from .motion import contact_load, is_at_rest, motion_of
+from .motion import contact_load, is_at_rest, motion_of, relative_velocity
 from .records import CALM_REVIEWS, CARRIED, FREE, STILL_REVIEWS, Merged, Scene
 
 _SLOW_SECONDS = 0.4
+# As a share of the speed that counts as rest.
+_CREEP = 0.3
 
 
 @helper
@@ -52,8 +54,22 @@ def _review_blocks(scene: Scene, merged: Merged, restless: Array[bool]) -> None:
 
 
 @helper
+def _is_creeping(scene: Scene, merged: Merged, contact: Contact) -> bool:
+    """Friction at its limit does not stop a slow slide, so merging would."""
+    least = _CREEP * min(merged.rests[contact.body_a].tangent_speed, merged.rests[contact.body_b].tangent_speed)
+    for index in range(contact.first_point, contact.first_point + contact.point_count):
+        point = scene.points[index]
+        slip = length(cross(relative_velocity(scene.bodies, contact, point), point.normal))
+        has_spare_friction = length(point.friction_force) < 0.99 * point.friction * point.normal_force
+        if point.normal_force > 0.0 and (slip < least or has_spare_friction):
+            return False
+    return True
+
+
+@helper
 def _review_contact(scene: Scene, merged: Merged, contact: Contact, restless: Array[bool]) -> None:
-    if length(contact_load(contact, scene.points)) > 0.0 and not is_at_rest(scene, merged, contact):
+    is_loaded = length(contact_load(contact, scene.points)) > 0.0
+    if is_loaded and (not is_at_rest(scene, merged, contact) or _is_creeping(scene, merged, contact)):
         merged.rests[contact.body_a].is_pinned = merged.rests[contact.body_b].is_pinned = True
         island = max(scene.bodies[contact.body_a].island, scene.bodies[contact.body_b].island)
         if island >= 0:
