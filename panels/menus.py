@@ -81,6 +81,7 @@ class DRAWBAR_MT_object(bpy.types.Menu):
         layout.operator("drawbar.sink_add")
         layout.operator("drawbar.instances_make_real")
         layout.separator()
+        layout.operator("drawbar.binding_add")
         layout.operator("drawbar.bake", icon="KEYFRAME_HLT")
         layout.operator("drawbar.bake_clear")
 

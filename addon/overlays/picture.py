@@ -26,7 +26,7 @@ from .survey import Survey
 
 _RIGGING = ("shapes", "centers", "joints", "routes", "wheels", "shovels")
 _MAX_LABELS = 60
-_NOT_PLAYING = "Play the simulation live to see its measurements"
+_NOT_PLAYING = "Measurements show while an unbaked simulation plays"
 
 
 @dataclass(eq=False)

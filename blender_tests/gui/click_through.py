@@ -230,7 +230,7 @@ def rig_a_vehicle():
     select("Cylinder", "Cylinder.001", "Cylinder.002", "Cylinder.003", "Cube")
     yield from show_tab("PHYSICS")
     yield from screenshots("unrigged", 1)
-    yield from desk.choose("drawbar.vehicle_add", "A")
+    yield from desk.choose("drawbar.track_add", "A")
     bpy.data.objects["Cube"].drawbar.vehicle.throttle = 0.2
     bpy.data.objects["Cylinder"].drawbar.tire.model = "TWO_BODY"
     bpy.context.scene.frame_set(40)

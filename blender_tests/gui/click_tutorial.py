@@ -102,6 +102,7 @@ def slew_and_bake():
     scene.frame_end = 240
     yield from until(lambda: place_of("Load").y < -4, 200)
     yield from screenshot("tutorial_slew")
+    scene.drawbar.overlays.show_tension = False
     yield from desk.show_tab("SCENE")
     yield from click_button("drawbar.bake")
     yield from until(lambda: not desk.window().modal_operators, 200)
@@ -127,7 +128,8 @@ def rig_the_vehicle():
     yield from click_at((2, -4, 0))
     yield from click_button("drawbar.body_add")
     yield from over_view("I", ctrl=True)
-    yield from desk.choose("drawbar.vehicle_add", "T")
+    yield from click_at((0, 0, 1.3), shift=True)
+    yield from desk.choose("drawbar.track_add", "T")
     yield 1.0
     yield from desk.enter("vehicle.throttle", "0.2")
     yield from play_to(72)

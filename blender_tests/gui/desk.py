@@ -142,9 +142,10 @@ def click_button(operator, is_at_edge=False, having=""):
     yield from click(*(yield from find_button(operator, is_at_edge, having)))
 
 
-def choose(operator, letter):
-    """From a button's menu, by the item's underlined letter."""
-    yield from click_button(operator)
+def choose(neighbour, letter):
+    """From a menu, by the item's underlined letter. Menus do not tell their operators, so name one beside it."""
+    (x, y), place = (yield from find_button(neighbour)), region("PROPERTIES")
+    yield from click(place.x + place.width * (0.25 if x > place.x + place.width / 2 else 0.75), y)
     yield 0.3
     yield from press(letter, letter.lower())
 

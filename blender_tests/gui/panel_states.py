@@ -192,7 +192,8 @@ def rig_one_of_everything(api):
     api.disable_collisions([crate, hull])
     api.add_contact_material(material := api.add_material(), material)
     api.add_body(_mesh("cube", "Bowl", (0, 20, 1)), shape="DECOMPOSITION")
-    api.add_binding(wire, "Q", type="SETTING").node = 1
+    binding = api.add_binding(wire, "Q", type="SETTING")
+    binding.type, binding.node = "WINCH", 1
     api.add_binding(joint.id_data)
     api.add_probe(wire, "TENSION", station=1)
     with tempfile.TemporaryDirectory() as folder:
