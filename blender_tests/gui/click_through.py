@@ -67,7 +67,7 @@ def join_and_key_a_motor():
     bpy.ops.mesh.primitive_cube_add(size=1, location=(2.5, 0, 1))
     bpy.context.object.name, bpy.context.object.scale = "Paddle", (0.3, 5, 0.8)
     yield from show_tab("PHYSICS")
-    yield from desk.choose("drawbar.joint_add", "H")
+    yield from desk.choose("drawbar.body_add", "H")
     yield from until(lambda: bpy.context.object.drawbar.joint.enabled, 5)
     motor = bpy.context.object.drawbar.joint.turn.target_speed
     motor.enabled = motor.use_limit = True
