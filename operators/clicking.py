@@ -35,7 +35,7 @@ def show_keys(context: bpy.types.Context, prompt: str, keys: list[tuple[tuple[An
             row = header.layout.row(align=True)
             for icon in icons:
                 row.label(icon=icon)
-                if icon in {"EVENT_ESC", "EVENT_CTRL", "EVENT_BACKSPACE"}:  # these are wider than their place
+                if icon in {"EVENT_ESC", "EVENT_CTRL", "EVENT_BACKSPACE", "EVENT_SPACEKEY"}:  # wider than their place
                     row.separator(factor=2.0)
             row.label(text=text)
 

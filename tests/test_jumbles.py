@@ -54,7 +54,11 @@ def run(jumble):
     return share, speed
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("DRAWBAR_JUMBLES", "24"))))
+# Bodies as light as air in water, a rebound that drags a heavy body along, and tangled wires.
+HARD_SEEDS = {297, 1191, 1286, 1407, 907, 570, 1826}
+
+
+@pytest.mark.parametrize("seed", sorted({*range(int(os.environ.get("DRAWBAR_JUMBLES", "24"))), *HARD_SEEDS}))
 def test_all_stays_finite_and_no_energy_appears(seed):
     share, speed = run(jumble_of(seed))
     assert share < 1.05

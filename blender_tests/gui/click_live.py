@@ -94,9 +94,13 @@ def drag_the_crate():
         yield from screenshot("live_drag")
         grip = run_of(scene)._dragging.grip
         assert math.dist(on_screen(grip.target), end) < 2
-        sag = grip.target - objects["Crate"].matrix_world @ grip.anchor
+        sags = []
+        for _ in range(40):  # it swings from its corner
+            yield from frames(1)
+            sags.append(grip.target - objects["Crate"].matrix_world @ grip.anchor)
+        sag = sum(sags, Vector()) / len(sags)
         report["sag_m"] = round(sag.z, 4)
-        assert (sag - Vector((0, 0, 9.81 / scene.drawbar.live.stiffness))).length < 0.03
+        assert (sag - Vector((0, 0, 9.81 / scene.drawbar.live.stiffness))).length < 0.03, sag
 
     end = on_screen((3, 4, 4))
     yield from desk.drag(on_screen(place("Crate")), end, while_held())

@@ -27,7 +27,10 @@ def model(kind, name, location, scale=(1, 1, 1), rotation=(0, 0, 0)):
 def start_with_the_ground():
     bpy.data.batch_remove(list(bpy.data.objects))
     bpy.context.scene.frame_set(1)
-    return model("plane", "Ground", (0, 0, 0), (20, 20, 1))
+    ground, soil = model("plane", "Ground", (0, 0, 0), (20, 20, 1)), bpy.data.materials.new("Soil")
+    soil.diffuse_color = (0.12, 0.15, 0.1, 1)
+    ground.data.materials.append(soil)
+    return ground
 
 
 def place_of(name):

@@ -125,7 +125,9 @@ def find_button(operator, is_at_edge=False, having=""):
         return command.startswith(f"bpy.ops.{operator}(") and having in command
 
     width = region("PROPERTIES").width
-    place = yield from _find(is_over, [width - 32] if is_at_edge else [0.18 * width, 0.42 * width, 0.8 * width])
+    place = yield from _find(
+        is_over, [width - 32] if is_at_edge else [share * width for share in (0.18, 0.42, 0.56, 0.8)]
+    )
     assert place, f"no button for {operator}"
     return place
 

@@ -15,6 +15,7 @@ from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .islands import Island
 from .merging import follow_leader
 from .ordering import Matrix
+from .passivity import limit_energy
 from .row_laws import begin_rows, contact_give, is_bounded, linearise, pivot
 from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
 from .state import REFERENCE_GRAVITY, SPLIT, Clock, Rigid
@@ -315,6 +316,7 @@ def _solve_stage(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
         if not _needs_refining(bodies, system, island, matrix, clock):
             return False
     else:
+        limit_energy(bodies, system, island, matrix, clock)
         _keep_forces(bodies, system, island, matrix, clock)
         if not island.needs_recovery:
             return False

@@ -40,6 +40,8 @@ from .records import ADDED, LAST_ADDED, MATRIX_LINES, RESISTING, Floater, Hulls,
 
 # Beside the body's own mass, less of G than this gets no row.
 _NEGLIGIBLE = 2e-3
+# In every direction G is at least these shares of the displaced mass, and of its own largest pivot.
+_LEAST_OF_DISPLACED, _LEAST_OF_LARGEST = 0.02, 1e-3
 
 
 @helper
@@ -94,6 +96,7 @@ def _add_wetting(
         lines[first + ADDED + line] += added * density
         lines[first + RESISTING + line] += resisting * density
     floater.volume += volume * wetting.share
+    floater.displaced_mass += volume * density
     radiation = _heaving(plane, up, Vec6(wetting.velocity, ZERO) - motion) * damping
     return (wetting.buoyancy * gravity + wetting.drag + radiation) * density
 
@@ -174,7 +177,7 @@ def _load_floater(media: Media, bodies: Array[Rigid], hulls: Hulls, index: int, 
     arm, turn = hull_pose(floater, body)
     centre, up = body.position + arm, unrotate(turn, Z_AXIS)
     motion = Vec6(unrotate(turn, body.last_velocity + cross(body.last_spin, arm)), unrotate(turn, body.last_spin))
-    floater.volume, floater.load, floater.is_immersed = 0.0, ZERO6, False
+    floater.volume, floater.displaced_mass, floater.load, floater.is_immersed = 0.0, 0.0, ZERO6, False
     for line in range(6):
         hulls.matrices[first + ADDED + line] = hulls.matrices[first + RESISTING + line] = ZERO6
     is_first = True
@@ -199,6 +202,7 @@ def _load_floater(media: Media, bodies: Array[Rigid], hulls: Hulls, index: int, 
     load, floater.is_immersed = _in_world(load, arm, turn), True
     force_share = min(1.0, floater.max_force / max(length(load.linear), 1e-300))
     torque_share = min(1.0, floater.max_torque / max(length(load.angular), 1e-300))
+    floater.displaced_mass *= force_share
     floater.load = Vec6(load.linear * force_share, load.angular * torque_share)
     for line in range(6):
         hulls.matrices[first + RESISTING + line] *= force_share
@@ -218,7 +222,8 @@ def load_floaters(media: Media, bodies: Array[Rigid], hulls: Hulls, clock: Clock
 
 
 # G = Σ d l lᵀ, by Cholesky's method with the largest pivot first. A partly wet hull's G may be slightly indefinite,
-# and that part is dropped. A damper of d/k towards the last speed along l gives the impulse −d l lᵀ Δv.
+# and in a direction without any G the loads would throw a body that is as light as air. Raising pivots mends both.
+# A damper of d/k towards the last speed along l gives the impulse −d l lᵀ Δv.
 @helper
 def _write_rows(hulls: Hulls, index: int, room: Transients, clock: Clock) -> None:
     floater, lines = hulls.floaters[index], hulls.sums
@@ -227,14 +232,18 @@ def _write_rows(hulls: Hulls, index: int, room: Transients, clock: Clock) -> Non
     for line in range(6):
         lines[line] = hulls.matrices[MATRIX_LINES * index + RESISTING + line] / (reach * reach[line])
     block, is_open, body.is_stirred = room.system.blocks[0], False, body.is_stirred or not floater.is_in_air
+    least, taken = _LEAST_OF_DISPLACED * floater.displaced_mass, 0
     for _ in range(6):
-        pivot = 0
-        for line in range(1, 6):
-            pivot = line if lines[line][line] > lines[pivot][pivot] else pivot
-        mass = lines[pivot][pivot]
+        pivot, mass = 0, -1.0
+        for line in range(6):
+            if abs(lines[line][line]) > mass and not taken >> line & 1:
+                pivot, mass = line, abs(lines[line][line])
+        least, taken = max(least, _LEAST_OF_LARGEST * mass), taken | 1 << pivot
+        for lane in range(6):
+            mass = max(mass, abs(lines[pivot][lane]), least - body.mass)
         if not mass > 0.0:
             break
-        column = highest(lowest(lines[pivot] / mass, Vec6(ONES, ONES)), -Vec6(ONES, ONES))
+        column = with_lane(lines[pivot] / mass, pivot, 1.0)
         for line in range(6):
             lines[line] = with_lane(add_scaled(lines[line], -mass * column[line], column), pivot, 0.0)
         lines[pivot], entry = ZERO6, _in_world(column * reach, arm, turn)

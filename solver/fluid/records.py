@@ -62,6 +62,7 @@ class Floater(Record):
     max_torque: float
 
     is_immersed: bool
+    displaced_mass: float
     volume: float
     # In the world, about the centre of mass: all but the added mass's answer to the body's own acceleration.
     load: Vec6

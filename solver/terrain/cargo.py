@@ -23,6 +23,7 @@ from .tool_records import Tools, tool_of_wedge
 
 _FOLLOWING_SHARE = 0.8
 _MAX_LAYERS = 64
+_MOST_GRAVITIES = 3.0
 # A body is let go when its load would change its speed by less than this in a second.
 _NEGLIGIBLE = 1e-6
 
@@ -94,6 +95,12 @@ def _stand_in(cargo: Cargo, body: Rigid, tally: Tally) -> None:
     gained, weight = Vec6(gain, cross(cargo.arm, gain) + change.angular * inertia), Vec6(fall, cross(cargo.arm, fall))
     share = -math.expm1(-seconds / cargo.seconds_to_follow)
     cargo.load += ((weight - gained * (1.0 - _FOLLOWING_SHARE)) / seconds - cargo.load) * share
+    # The load fades more slowly than its particles leave, and without a mass it would launch a light body.
+    missing = max(
+        _size_of(cargo.load, body) / (_MOST_GRAVITIES * REFERENCE_GRAVITY) - body.mass - cargo.added_mass, 0.0
+    )
+    cargo.added_mass += missing
+    cargo.added_inertia += ONES * (missing * body.radius * body.radius)
     cargo.thrust += ((cargo.impulse - weight + gained) / seconds - cargo.thrust) * share
     giving_way = dot(cargo.thrust, motion) / max(_size_of(cargo.thrust, body), 1e-300)
     approach = cargo.approaches / cargo.pushes if cargo.pushes > 0.0 else 0.0

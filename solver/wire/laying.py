@@ -68,19 +68,30 @@ def _push_out(around: Surroundings, arrays: WireArrays, index: int, collider: in
     return arrays.catch[0].depth > 0.0 and add_catch(around, arrays, index)
 
 
+@helper
+def _is_revisited(arrays: WireArrays, index: int) -> bool:
+    wire, count = arrays.wire[0], 0
+    for other in range(wire.point_count):
+        count += int(length(arrays.points[other].position - arrays.points[index].position) < 1e-3 * wire.radius)
+    return count > 2
+
+
 @kernel
 def push_out_of_shapes(around: Surroundings, arrays: WireArrays) -> bool:
     """Bend each segment round the shapes that it runs through. Returns False if it needs more room."""
     wire, points, index, pushes = arrays.wire[0], arrays.points, 0, 0
-    wire.is_full = False
+    # In a hollow, the pushes may lead round in a circle. That shape is then left as it is.
+    wire.is_full, given_up = False, -1
     while index < wire.point_count - 1 and has_room(arrays):
         start, end, is_pushed = points[index].position, points[index + 1].position, False
         lower, upper = lowest(start, end) - ONES * wire.radius, highest(start, end) + ONES * wire.radius
         leaf = next_collider(around, 0, lower, upper)
         while leaf >= 0 and not is_pushed and pushes < _MAX_PUSHES:
             collider, leaf = around.tree[leaf].item, next_collider(around, leaf + 1, lower, upper)
-            if around.colliders[collider].kind != PLANE and _runs_through(around, collider, start, end, wire.radius):
+            is_obstacle = around.colliders[collider].kind != PLANE and collider != given_up
+            if is_obstacle and _runs_through(around, collider, start, end, wire.radius):
                 is_pushed = _push_out(around, arrays, index, collider)
+                given_up = collider if is_pushed and _is_revisited(arrays, index + 1) else given_up
         index, pushes = index + int(not is_pushed), pushes + int(is_pushed)
     is_done, wire.is_full = not wire.is_full, False
     return is_done
