@@ -86,11 +86,11 @@ def animated():
     obj = cube("Thrown", (-2, -2, 3))
     key(obj, "location", {1: (-2, -2, 3), LAST: (-1, -2, 3)})
     key(api.add_body(obj), "follow_animation", {1: True, 3: False})
-    key(obj.drawbar.body, "field_weight", {1: 0.0, LAST: 1.0})
+    key(obj.drawbar.body, "force", {1: (0, 0, 0), LAST: (900, 0, 0)})
     drive(obj, "rotation_euler", "frame / 8", 2)
     obj.constraints.new("COPY_ROTATION").target = empty("Aim", rotation_euler=(0.5, 0, 0))
     obj.constraints[0].use_z = False
-    return [_setter("Aim", "rotation_euler.x", 0.25), _keyer("Thrown", "drawbar.body.field_weight", 2.0)]
+    return [_setter("Aim", "rotation_euler.x", 0.25), _keyer("Thrown", "drawbar.body.force", 2000.0)]
 
 
 def motor():

@@ -11,7 +11,7 @@ from typing import Any
 
 import numpy as np
 
-from .collision.records import Collider, TreeNode
+from .collision.records import Collider
 from .dynamics.rows import Block, Row, Slot
 from .dynamics.state import Clock, Rigid
 from .dynamics.world import World
@@ -30,10 +30,9 @@ from .wire.feature import Wires
 
 # These only speed up the next step, so they may begin anew.
 _ROW_LAYOUTS = tuple(map(layout, (Block, Slot, Row, Vec6, RowMark)))
-_COLLIDER_LAYOUTS = tuple(map(layout, (Collider, TreeNode)))
 _HOLDERS_OF_COLLIDERS = (Wires, Tracks, Terrains, Emitters, Fluids)
-# The indices that shift when a joint gets another controller. No state is counted from them.
-_SHIFTING = ("row", "block", "controller")
+# Indices that shift when a joint gets another controller, or a collider another place. They hold no state.
+_SHIFTING = ("row", "block", "controller", "leaf", "first_contact", "growths")
 _NODE_SETTINGS = ("anchor", "direction", "friction", "static_friction")
 _SAME_PLACE = 1e-7
 
@@ -106,7 +105,7 @@ def _merged_array(old: Any, new: Any, running: Any, worlds: tuple[World, World])
         return _merged_controllers(old, new, running, worlds)
     if _has_same_structure(old, new):
         return (_merged_bodies if old.dtype == layout(Rigid) else _merged)(old, new, running)
-    _require(old.dtype in _ROW_LAYOUTS or old.dtype in _COLLIDER_LAYOUTS)
+    _require(old.dtype in _ROW_LAYOUTS or old.dtype == layout(Collider))
     _require(old.dtype in _ROW_LAYOUTS or not any(map(worlds[1].feature, _HOLDERS_OF_COLLIDERS)))
     return new
 
@@ -146,7 +145,10 @@ def hand_over(running: Simulation, old: Snapshot, fresh: Simulation, new: Snapsh
     now = running.snapshot()
     try:
         _require(len(old._fixed) == len(new._fixed))
-        fixed = [_merged_array(*arrays, worlds) for arrays in zip(old._fixed, new._fixed, now._fixed, strict=True)]
+        fixed = [
+            arrays[1] if own is worlds[1].detector.tree else _merged_array(*arrays, worlds)
+            for own, *arrays in zip(worlds[1].fixed_state(), old._fixed, new._fixed, now._fixed, strict=True)
+        ]
         growing = list(map(_merged_growing_state, worlds[1].features, old._growing, new._growing, now._growing))
     except _MisfitError:
         return False

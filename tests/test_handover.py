@@ -60,6 +60,15 @@ def test_what_rests_on_a_static_body_falls_when_that_is_moved(merging):
     assert simulation.body(crate).position[2] == pytest.approx(0, abs=1e-3)
 
 
+def test_the_floor_can_be_moved_under_a_wire():
+    ground, crate, load = floor(), box(position=(0, 0, 0.5)), box(position=(9, 0, 3))
+    wire = Wire(route=[FixedNode(position=(9, 0, 8)), FixedNode(position=load.position, body=load)])
+    model = Model(bodies=[ground, crate, load], wires=[wire])
+    simulation = changed(model, 120, lambda: setattr(ground, "position", (5, 0, ground.position[2] - 1)))
+    simulation.step(240)
+    assert simulation.poses()[1:, 2] == pytest.approx((-0.5, 3), abs=0.01)
+
+
 def test_a_joint_keeps_its_turns_when_it_gets_a_motor():
     rotor = box(angular_velocity=(0, 0, 10))
     hinge = Hinge(body=rotor)

@@ -53,5 +53,8 @@ def absorb_edits(scene: bpy.types.Scene, sightings: dict[int, Sighting], frame: 
         else:
             edited = now.pose @ undo @ rest
             if now.parenting == before.parenting:  # it was grabbed, or turned about its own origin
-                edited.translation = rest.translation + now.pose.translation - before.pose.translation
+                edited.translation = rest.translation + (now.pose.translation - before.pose.translation)
+                if now.pose.to_3x3() == before.pose.to_3x3():  # its authored angles then keep their last digits
+                    record.location = edited.translation
+                    continue
         write_pose(record, edited)

@@ -47,7 +47,7 @@ def set_kept(home: bpy.types.Collection, kept: bool) -> None:
 def resume(instancer: bpy.types.Object) -> None:
     if is_suspended(instancer):
         instancer.instance_type = "COLLECTION"
-        object_settings(instancer).instancing.is_suspended = False
+        object_settings(instancer).instancing.property_unset("is_suspended")
 
 
 def show_copies(scene: bpy.types.Scene, homes: Iterable[bpy.types.Collection]) -> None:

@@ -120,7 +120,7 @@ def select_and_fix_a_problem():
     yield from until(lambda: api.check() == [], 5)
 
 
-def show(name, call, **options):
+def show(name, call, /, **options):
     yield from desk.move_to(500, 900)
     with in_view():
         call(**options)
