@@ -47,6 +47,7 @@ __all__ = [
     "solver",
     "terrains",
     "tracks",
+    "undoing",
     "vehicle_layout",
     "vehicles",
     "versions",
@@ -111,7 +112,7 @@ if TYPE_CHECKING:
     from .live import window as live_windows
     from .overlays import picture as pictures
     from .picking import handles, picker, placing, pointing
-    from .playback import compiling
+    from .playback import compiling, undoing
     from .playback import player as players
 else:
     solver = _Deferred("..solver")
@@ -131,3 +132,4 @@ else:
     live_bindings, live_inputs, live_runs = map(_Deferred, (".live.bindings", ".live.inputs", ".live.run"))
     live_takes, live_windows, settling = map(_Deferred, (".live.take", ".live.window", ".settling"))
     job, compiling, players = map(_Deferred, (".bake.job", ".playback.compiling", ".playback.player"))
+    undoing = _Deferred(".playback.undoing")

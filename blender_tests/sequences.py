@@ -46,6 +46,8 @@ def whole_state():
     state, scene = authored_state(), bpy.context.scene
     copies = {obj.name for obj in bpy.data.objects if obj.is_runtime_data}
     state["blocks"][0] = [name for name in state["blocks"][0] if name not in copies]
+    # A deleted object leaves its action behind, until the file is saved.
+    state["blocks"][1] = [name for name in state["blocks"][1] if bpy.data.actions[name].users]
     for kind in _BLOCKS:
         state[kind] = sorted(block.name for block in getattr(bpy.data, kind) if not block.is_runtime_data)
     state["scene"] = _stored(scene.drawbar)
@@ -58,6 +60,16 @@ def whole_state():
             [(np.array(bone.matrix_basis).tolist(), len(bone.constraints)) for bone in getattr(obj.pose, "bones", ())],
         )
     return state
+
+
+def assert_nothing_dangles():
+    """A pointer to a freed data-block crashes Blender, but only now and then."""
+    lists = (getattr(bpy.data, each.identifier) for each in bpy.data.bl_rna.properties if each.type == "COLLECTION")
+    alive = {block.as_pointer() for blocks in lists for block in blocks}
+    used = [child for scene in bpy.data.scenes for child in scene.collection.children]
+    used += [tree.animation_data.action for tree in bpy.data.node_groups if tree.animation_data]
+    used += [getattr(modifier, "node_group", None) for obj in bpy.data.objects for modifier in obj.modifiers]
+    assert all(block.as_pointer() in alive for block in used if block)
 
 
 def _look(frame):
@@ -123,8 +135,11 @@ class Sequence:
         edit = partial(self.random.choice(self.random.choice(self.edits)), self.random.randint(1, 4))
         self.log[-1] += f" {edit.func.__name__}{[each.cell_contents for each in edit.func.__closure__ or ()]}"
         edit()
-        bpy.context.view_layer.update()
         self._push(edits=(*self.version.edits, edit))
+        # In a window too, Drawbar hears of an edit only after its undo step.
+        bpy.context.view_layer.update()
+        if self.random.random() < 0.7:
+            api.check()
 
     def move(self):
         """Under a bake, the distance is added to the start, with a rounding of its own."""
@@ -212,6 +227,7 @@ class Sequence:
         for name in self.random.choices(list(_WEIGHTS), list(_WEIGHTS.values()), k=LENGTH):
             self.log.append(name)
             getattr(self, name)()
+            assert_nothing_dangles()
             if self.random.random() < 0.3:  # always asking would hide what goes wrong without it
                 self._check_bake_state()
         self._check_bake_state()

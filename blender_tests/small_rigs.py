@@ -144,6 +144,7 @@ def terrain():
 def water():
     api.add_sea(size=2, wave_height=0.2).name = "Sea"
     bpy.data.objects["Sea"].drawbar.water.renderer.detail = 4
+    key(bpy.data.objects["Sea"].drawbar.water, "wave_scale", {1: 0.5, LAST: 1.0})
     return [_setter("Sea", "drawbar.water.waves[0].height", 0.125), _setter("Sea", "location.z", 0.25)]
 
 

@@ -33,6 +33,16 @@ def _is_as_keyed(obj: bpy.types.Object, frame: float) -> bool:
     return all(getattr(obj, curve.data_path)[curve.array_index] == curve.evaluate(frame) for curve in curves)
 
 
+def return_to_keys(scene: bpy.types.Scene) -> None:
+    """An undo step may hold an edit that was carried over already. The next evaluation would look like another."""
+    frame = scene.frame_current_final
+    for obj in scene.objects:
+        if has_baked_keys(obj) and obj.is_editable and not _is_as_keyed(obj, frame):
+            for curve in action_curves(obj):
+                if curve.data_path in POSE_PATHS:
+                    getattr(obj, curve.data_path)[curve.array_index] = curve.evaluate(frame)
+
+
 def _has_moved(before: Matrix, now: Matrix) -> bool:
     """Changing the rotation mode changes the last digits."""
     return before.translation != now.translation or (before.to_3x3() - now.to_3x3()).median_scale > 1e-5

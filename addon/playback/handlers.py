@@ -9,10 +9,11 @@ from typing import Any
 import bpy
 from bpy.app.handlers import persistent
 
-from ..deferred import compiling, players, sampling, versions
+from ..deferred import compiling, players, sampling, undoing, versions
 from ..properties import is_baked, rig_objects
 from ..scene_rules import adopt_rules, drop_notes, note_rules
 from . import filling
+from .baked_edits import return_to_keys
 from .copy_display import all_homes, delete_homes, is_kept
 from .display import detach
 
@@ -247,7 +248,10 @@ def _on_saved(*_: Any) -> None:
 def _on_data_replaced(*_: Any) -> None:
     players.forget_players()
     detach(bpy.data.objects)
+    undoing.remove_strays()
     drop_notes()
+    if bpy.context.scene:
+        return_to_keys(bpy.context.scene)
     for scene in bpy.data.scenes:
         players.player_of(scene).watch_baked()
     catch_up_soon()
@@ -261,8 +265,14 @@ def _on_import(context: Any, *_: Any) -> None:
 
 
 @persistent
-def _on_data_leaving(*_: Any) -> None:
+def _before_load(*_: Any) -> None:
     players.forget_players()
+
+
+@persistent
+def _before_undo(*_: Any) -> None:
+    players.forget_players()
+    undoing.withdraw_derived_data()
 
 
 _HANDLERS = (
@@ -278,7 +288,8 @@ _HANDLERS = (
     ("save_pre", _on_save),
     ("save_post", _on_saved),
     ("save_post_fail", _on_saved),
-    *((event, _on_data_leaving) for event in ("load_pre", "undo_pre", "redo_pre")),
+    ("load_pre", _before_load),
+    *((event, _before_undo) for event in ("undo_pre", "redo_pre")),
     *((event, _on_data_replaced) for event in ("load_post", "undo_post", "redo_post")),
 )
 

@@ -51,7 +51,7 @@ def _key_scale(tree: Any, obj: bpy.types.Object, scene: bpy.types.Scene) -> None
     with sampler(scene, fingerprint_of(obj).blocks, [(obj, _SCALE)]) as evaluate:
         scales = [obj.evaluated_get(evaluate(frame)).path_resolve(_SCALE) for frame in frames.tolist()]
     action, data = bpy.data.actions.new(tree.name), tree.animation_data_create()
-    slot = action.slots.new("NODETREE", tree.name)
+    slot, action[_MARK] = action.slots.new("NODETREE", tree.name), True
     curve = ensure_channelbag(action, slot).fcurves.new(tree.nodes[SCALE_NODE].outputs[0].path_from_id("default_value"))
     curve.keyframe_points.add(len(frames))
     curve.keyframe_points.foreach_set("co", np.array([frames, scales], np.float32).T.ravel())
@@ -65,6 +65,19 @@ def _drop_keys(tree: Any) -> None:
     tree.animation_data_clear()
     if action and not action.users:
         bpy.data.actions.remove(action)
+
+
+def drop_wave_keys(obj: bpy.types.Object) -> None:
+    """`show_waters` writes them again."""
+    modifier = marked_modifier(obj, _MARK)
+    if modifier and modifier.node_group.is_editable and modifier.node_group.animation_data:
+        _drop_keys(modifier.node_group)
+        modifier.node_group[_MARK] = "without its keys"
+
+
+def remove_unused_wave_keys() -> None:
+    if unused := [action for action in bpy.data.actions if action.get(_MARK) and not action.users]:
+        bpy.data.batch_remove(unused)
 
 
 def _erase(obj: bpy.types.Object) -> None:

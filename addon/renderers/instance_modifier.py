@@ -37,12 +37,21 @@ def _draws(tree: Any, looks: Sequence[Look]) -> bool:
     return tree[_MARK] == _digest(looks) and objects == [obj for look in looks for obj, _ in look]
 
 
+def _remove_if_unused(tree: Any) -> None:
+    if not tree.users:
+        bpy.data.batch_remove([tree, *(each for each in template_trees(tree) if each.users == 1)])
+
+
 def remove_instance_modifier(obj: bpy.types.Object) -> None:
     if modifier := marked_modifier(obj, _MARK):
         tree = modifier.node_group
         obj.modifiers.remove(modifier)
-        if not tree.users:
-            bpy.data.batch_remove([tree, *(each for each in template_trees(tree) if each.users == 1)])
+        _remove_if_unused(tree)
+
+
+def remove_unused_instance_nodes() -> None:
+    for tree in [tree for tree in bpy.data.node_groups if tree.get(_MARK)]:
+        _remove_if_unused(tree)
 
 
 def ensure_instance_modifier(obj: bpy.types.Object, looks: Sequence[Look]) -> None:
@@ -55,11 +64,14 @@ def ensure_instance_modifier(obj: bpy.types.Object, looks: Sequence[Look]) -> No
         obj.modifiers.move(len(obj.modifiers) - 1, 0)
 
 
+def show_debug_colors(obj: bpy.types.Object, is_on: bool) -> None:
+    if obj.is_editable and (modifier := marked_modifier(obj, _MARK)):
+        values = {label: debug_material(label, color) if is_on else None for label, color in GROUP_COLORS.items()}
+        if sum(set_input(modifier, *item) for item in (*values.items(), ("Use Colors", is_on))):
+            obj.update_tag()
+
+
 def recolor_instances(scene: bpy.types.Scene) -> None:
+    merging = scene_settings(scene).merging
     for obj in filter(is_instances, scene.objects):
-        if obj.is_editable and (modifier := marked_modifier(obj, _MARK)):
-            merging = scene_settings(scene).merging
-            is_on = merging.enabled and merging.use_debug_colors
-            values = {label: debug_material(label, color) if is_on else None for label, color in GROUP_COLORS.items()}
-            if sum(set_input(modifier, *item) for item in (*values.items(), ("Use Colors", is_on))):
-                obj.update_tag()
+        show_debug_colors(obj, merging.enabled and merging.use_debug_colors)
