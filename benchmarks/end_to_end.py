@@ -6,7 +6,6 @@ import json
 import os
 import sys
 import time
-from statistics import median
 from typing import Any
 
 import bpy  # isort: skip (as a module, it brings the other two)
@@ -18,7 +17,6 @@ from processes import result_of
 
 _TASKS = {"play": "Playing", "bake": "Baking"}
 _RATES = (60, 24)
-_ROUNDS = 3
 
 
 def _mesh(shape: str, size: tuple[float, ...]) -> bpy.types.Mesh:
@@ -100,10 +98,11 @@ def main() -> None:
     print("\n| `pile` in Blender | Drawbar, s | Built-in, s | Faster by | Mean heights, m |\n|---|---|---|---|---|")
     for rate in _RATES:
         for task, label in _TASKS.items():
-            engines = ("drawbar", "blender")
-            rounds = [[result_of("end_to_end.py", each, task, str(rate)) for each in engines] for _ in range(_ROUNDS)]
-            ours, theirs = (median(run["seconds"] for run in runs) for runs in zip(*rounds, strict=True))
-            heights = ", ".join(f"{run['height']:.2f}" for run in rounds[0])
+            runs = [result_of("end_to_end.py", engine, task, str(rate)) for engine in ("drawbar", "blender")]
+            (ours, theirs), heights = (
+                (run["seconds"] for run in runs),
+                ", ".join(f"{run['height']:.2f}" for run in runs),
+            )
             print(f"| {label}, {rate} fps | {ours:.2f} | {theirs:.1f} | {theirs / ours:.1f}× | {heights} |", flush=True)
 
 

@@ -11,7 +11,7 @@ from chart import Bar, draw_chart
 from processes import HERE, result_of
 
 _PEERS = {"mujoco": "MuJoCo", "jolt": "Jolt", "rapier": "Rapier", "blender": "Blender"}
-_ROUNDS = 5
+_ROUNDS = 3
 _PAGE = HERE.parent / "docs" / "performance.md"
 _CHART = _PAGE.parent / "images" / "yardstick.svg"
 _HEADING = f"| Scene | Drawbar's accuracy | Drawbar | {' | '.join(_PEERS.values())} | Over the cheapest | Target |"

@@ -12,7 +12,7 @@ import bpy
 from ..addon.deferred import players, remedies, solver
 from ..addon.playback.handlers import catch_up_soon
 
-NOT_SIMULATED = "Readings show while the simulation plays live, after its first frame."
+NOT_SIMULATED = "Readings show while an unbaked simulation plays, after its first frame."
 _MAX_LISTED = 12
 _PIXELS_PER_CHARACTER = 6.2
 _MARGIN_PIXELS = 85

@@ -30,7 +30,7 @@ def _draw_state(layout: bpy.types.UILayout, context: bpy.types.Context, player: 
     elif state == "CURRENT":
         layout.label(text=f"Baked, frames {record.frame_start} to {record.frame_end}", icon="CHECKMARK")
     elif state == "OUTDATED":
-        draw_text(layout, context, "The bake is out of date. Bake again, or clear it to play live.", "ERROR")
+        draw_text(layout, context, "The bake is out of date. Bake again, or clear it to simulate as you play.", "ERROR")
     elif player.cache:
         layout.label(text=f"Cached to frame {player.last_cached_frame} of {scene.frame_end}", icon="TIME")
     elif player.rig and player.rig.errors:
