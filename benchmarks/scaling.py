@@ -16,7 +16,7 @@ from processes import result_of
 from validation.earthworks import level_terrain
 
 _SECONDS = 2.0
-_PARTICLES_PER_HEAP = 100
+_PARTICLES_PER_HEAP, _PARTICLE_MASS = 100, 21.0
 
 
 def _start(model: Model) -> Simulation:
@@ -45,7 +45,7 @@ def particles(count: int) -> Simulation:
     simulation = _start(Model(terrains=[terrain]))
     ground = simulation.terrain(terrain)
     for heap in range(heaps):
-        ground.pour((5 * (heap + 0.5 - heaps / 2), 0, 2), _PARTICLES_PER_HEAP * 25)
+        ground.pour((5 * (heap + 0.5 - heaps / 2), 0, 2), _PARTICLES_PER_HEAP * _PARTICLE_MASS)
     return simulation
 
 
