@@ -55,9 +55,9 @@ def main() -> None:
     scene: Any = bpy.context.scene
     _rig(scene, minutes)
     objects, fps = scene.objects, scene.render.fps
-    print("| Minute | Load's height, m | Boom's foot, mm off its pin | Hoist wire in all, m | Memory, MB | Cost, s |")
+    print("| Minute | Load's height, m | Boom's creep in the house, mm | Hoist wire in all, m | Memory, MB | Cost, s |")
     print("|---|---|---|---|---|---|")
-    pin = objects["House"].matrix_world.inverted() @ objects["Boom"].matrix_world.translation
+    first_place = None
     for minute in range(1, minutes + 1):
         began, heights = time.process_time(), []
         for seconds in range(30, 60):
@@ -65,7 +65,9 @@ def main() -> None:
             heights.append(objects["Load"].matrix_world.translation.z)
         if errors := [problem for problem in api.check() if problem.is_error]:
             sys.exit(str(errors[0]))
-        gap = (objects["House"].matrix_world.inverted() @ objects["Boom"].matrix_world.translation - pin).length
+        place = objects["House"].matrix_world.inverted() @ objects["Boom"].matrix_world.translation
+        first_place = first_place or place
+        gap = (place - first_place).length
         wire = api.wire_reading(objects["Hoist Wire"])
         length = wire.rest_length + wire.winches[0].stored_length
         row = f"{minute} | {np.mean(heights):.4f} | {1000 * gap:.3f} | {length:.6f} | {_resident_megabytes():.0f}"

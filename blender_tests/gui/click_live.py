@@ -192,7 +192,7 @@ def edit_and_settle():
     yield from until(lambda: not (run_of(scene) or desk.window().modal_operators), 10)
     assert abs(objects["Crate"].location.z + 0.5) < 0.01
     yield from over_view("Z", ctrl=True)
-    yield from until(lambda: objects["Crate"].location.z == 0.5, 10)
+    yield from until(lambda: bpy.data.objects["Crate"].location.z == 0.5, 10)
 
 
 def show_the_panels():
