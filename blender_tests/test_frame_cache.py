@@ -1,3 +1,5 @@
+import gc
+import sys
 import threading
 import time
 
@@ -91,6 +93,26 @@ def test_lines_and_soil_go_to_disk_too(scene, monkeypatch, example):
     for points, (frame, obj) in zip(expected, ((frame, obj) for frame in (4, 2) for obj in drawn), strict=True):
         assert np.array_equal(drawn_points(obj, frame), points)
     assert store.memory_bytes == 0 < store.disk_bytes
+
+
+def test_beyond_the_limit_readings_are_the_same_and_frames_take_next_to_no_memory(scene, monkeypatch):
+    api.add_example("crane")
+    scene.frame_end, objects = 200, scene.objects
+
+    def readings():
+        wire = api.wire_reading(objects["Hoist Wire"], 9)
+        return wire.tensions.tolist(), wire.winches, api.joint_reading(objects["Slew"], 9).position
+
+    expected = readings()
+    for module in (frame_cache, player):
+        monkeypatch.setattr(module, "memory_limit", lambda _: 0)
+    cache = cache_of(scene)
+    assert readings() == expected
+    cache.advance_to(40)
+    before = sys.getallocatedblocks()
+    cache.advance_to(200)
+    gc.collect()
+    assert sys.getallocatedblocks() - before < 5 * 160
 
 
 def test_lowering_the_limit_frees_memory(scene):

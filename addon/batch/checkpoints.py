@@ -29,7 +29,7 @@ def _fields(cache: FrameCache) -> Iterator[tuple[Any, str]]:
     """What the cache and the controls remember of the run, besides the poses. Gauges serve panels, and are left out."""
     holders: list[tuple[Any, tuple[str, ...]]] = [
         (cache, ("steps", "solve_seconds")),
-        (cache.lines, ("_next_frame", "_last_step", "_traces")),
+        (cache.lines, ("_next_frame", "_last_step", "traces")),
         (cache.terrains, ("frame_count",)),
         *((history, _HISTORY_FIELDS) for history in cache.terrains.histories.values()),
         (cache.instances, ("frame_count", "byte_count", "moments")),

@@ -35,7 +35,7 @@ class CacheStore:
     def empty(self, shape: tuple[int, ...], dtype: Any) -> np.ndarray:
         """A large array, which `release` takes back."""
         size = math.prod(shape) * np.dtype(dtype).itemsize
-        if self._fits(size):
+        if self.fits(size):
             return np.empty(shape, dtype)
         array: np.ndarray = np.ndarray(shape, dtype, self._map(size))
         self.disk_bytes += size
@@ -50,7 +50,7 @@ class CacheStore:
     def keep(self, value: Any) -> Any:
         """Gives an equal value. Arrays are found in dictionaries, named tuples and the fields of dataclasses."""
         if isinstance(value, np.ndarray):
-            return value if value.dtype.hasobject or self._fits(value.nbytes) else self._stowed(value)
+            return value if value.dtype.hasobject or self.fits(value.nbytes) else self._stowed(value)
         if isinstance(value, dict):
             return {key: self.keep(item) for key, item in value.items()}
         if isinstance(value, tuple) and hasattr(value, "_make"):
@@ -69,22 +69,27 @@ class CacheStore:
                 if (mapped := reference()) is not None:
                     mapped.madvise(mmap.MADV_DONTNEED)
 
-    def _fits(self, size: int) -> bool:
+    def fits(self, size: int) -> bool:
+        """If so, that much memory is counted as taken."""
         if size and self.memory_bytes + size > self.limit:
             return False
         self.memory_bytes += size
         return True
 
-    def _stowed(self, array: np.ndarray) -> np.ndarray:
+    def stow(self, array: np.ndarray) -> tuple[mmap.mmap, int]:
+        """Copies it into a file, and returns that and where in it."""
         size = -(-array.nbytes // _ALIGNMENT) * _ALIGNMENT
         if self._shared is None or self._offset + size > len(self._shared):
             self._shared, self._offset = self._map(max(size, _SMALLEST_FILE, self._shared_bytes // 2)), 0
             self._shared_bytes += len(self._shared)
-        copy: np.ndarray = np.ndarray(array.shape, array.dtype, self._shared, self._offset)
-        copy[...] = array
-        self._offset += size
+        start, self._offset = self._offset, self._offset + size
+        np.ndarray(array.shape, array.dtype, self._shared, start)[...] = array
         self.disk_bytes += size
         self.note_use(size)
+        return self._shared, start
+
+    def _stowed(self, array: np.ndarray) -> np.ndarray:
+        copy: np.ndarray = np.ndarray(array.shape, array.dtype, *self.stow(array))
         return copy if type(array) is np.ndarray else copy.view(type(array))
 
     def _map(self, size: int) -> mmap.mmap:

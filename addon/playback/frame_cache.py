@@ -22,6 +22,7 @@ from .instance_cache import InstanceCache, forecast_instances
 from .instruments import attach_instruments, has_callbacks
 from .line_cache import LineCache, line_bytes
 from .steering import RigSteering
+from .step_log import StepLog
 from .terrain_cache import TerrainCache
 
 # In memory and on disk together.
@@ -83,7 +84,7 @@ class FrameCache:
         self._steering = steering or RigSteering(rig)
         # No force is known before a step, and a rigid joint takes a few to settle under its load.
         self._first_gauged = max(1, min(_SETTLING_STEPS, int(rig.timeline.steps_per_frame / 2)))
-        self._gauged: dict[int, dict[str, Any]] = {}
+        self._gauged = StepLog(self.store)
         try:
             self._simulation = Simulation(rig.model)
             self.recorder = attach_instruments(rig, self._simulation)
@@ -205,7 +206,7 @@ class FrameCache:
             for cache in (self.lines, self.terrains, self.instances):
                 cache.record(simulation, step)
             if step in (self._first_gauged, self._last_frame_step(step)) and step:
-                self._gauged[step] = self.store.keep({name: read(simulation) for name, read in self.rig.gauges.items()})
+                self._gauged.add(step, {name: read(simulation) for name, read in self.rig.gauges.items()})
         except OSError as error:
             self._fail_to_store(error)
             return

@@ -11,7 +11,8 @@ from ...solver import Simulation
 from ..renderers.table import Row, make_row
 from ..renderers.traces import Trace, smoothed, travel
 from ..translate.rig import Rig
-from .cache_store import PAGE_RUN_BYTES, CacheStore
+from .cache_store import CacheStore
+from .step_log import StepLog
 
 # Of two traces and a reading.
 _BYTES_PER_POINT = 220
@@ -29,7 +30,7 @@ class LineCache:
     def __init__(self, rig: Rig, store: CacheStore) -> None:
         self._store = store
         self._rig, self._next_frame, self._last_step = rig, 0, -1
-        self._traces: dict[int, dict[bpy.types.Object, Trace]] = {}
+        self._traces = StepLog(store)
         # A frame is needed for its own row and for its neighbours'.
         self._trace_at = lru_cache(4 * len(rig.lines))(self._blend)
 
@@ -46,10 +47,21 @@ class LineCache:
             return
         before = self._traces.get(self._last_step, {})
         traces = {obj: line.trace(simulation, before.get(obj)) for obj, line in self._rig.lines.items()}
-        self._traces[step] = self._store.keep(traces)
+        self._traces.add(step, traces)
         self._last_step = step
         while self._steps_at(self._next_frame) <= step + _ROUNDING:
             self._next_frame += 1
+
+    @property
+    def traces(self) -> dict[int, dict[bpy.types.Object, Trace]]:
+        """All of them, for a checkpoint."""
+        return dict(self._traces)
+
+    @traces.setter
+    def traces(self, traces: dict[int, dict[bpy.types.Object, Trace]]) -> None:
+        self._traces = StepLog(self._store)
+        for step in sorted(traces):
+            self._traces.add(step, traces[step])
 
     @property
     def frame_count(self) -> int:
@@ -59,7 +71,6 @@ class LineCache:
         steps = self._steps_at(frame)
         before = math.floor(steps + _ROUNDING)
         trace = smoothed(self._traces[before][obj])
-        self._store.note_use(PAGE_RUN_BYTES + _BYTES_PER_POINT * len(trace.points))
         if steps - before <= _ROUNDING:
             return trace
         return trace._replace(

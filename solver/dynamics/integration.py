@@ -122,6 +122,8 @@ def _is_finite(body: Rigid) -> bool:
 def _move(body: Rigid, clock: Clock) -> None:
     if body.is_loaded:
         body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
+    turning = max(body.inertia.x, body.inertia.y, body.inertia.z) * dot(body.last_spin, body.last_spin)
+    body.earlier_energy = 0.5 * (body.mass * dot(body.last_velocity, body.last_velocity) + turning)
     body.last_velocity, body.last_spin = body.velocity, body.spin
     body.position = add_scaled(body.position, clock.substep, body.velocity + body.drift)
     turn = (body.spin + body.drift_spin) * clock.substep

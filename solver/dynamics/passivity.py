@@ -25,16 +25,16 @@ def _kinetic_energy(body: Rigid, velocity: Vec3, spin: Vec3) -> float:
 
 
 @helper
-def _most_work(bodies: Array[Rigid], system: Rows, block: Block, clock: Clock) -> float:
-    """What the block's motors, springs and kinematic bodies can have given."""
-    work = 0.0
+def _most_work(bodies: Array[Rigid], system: Rows, block: Block, clock: Clock) -> tuple[float, float]:
+    """What the block's motors, springs and kinematic bodies can have given, and its rebounds."""
+    work = rebounds = 0.0
     for place in range(block.row_count):
         row = system.rows[block.first_row + place]
         if row.law == OFF:
             continue
         if block.is_contact and row.law == STOP:
             # A rebound gives back what stopping took, however much is joined to the body by now.
-            work += 2.0 * abs(row.force * row.speed) * max(clock.last_substep, clock.substep)
+            rebounds += 2.0 * abs(row.force * row.speed) * max(clock.last_substep, clock.substep)
         else:
             work += abs(row.impulse * row.speed)
         for slot in range(block.slot_count):
@@ -47,24 +47,25 @@ def _most_work(bodies: Array[Rigid], system: Rows, block: Block, clock: Clock) -
             work += pushed
         elif row.law == STOP and row.violation < 0.0:
             work += min(pushed, 0.5 * row.stiffness * row.violation * row.violation)
-    return work
+    return work, rebounds
 
 
 @helper
 def limit_energy(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, clock: Clock) -> None:
     """All speeds are scaled alike, so the joints still hold."""
-    at_hand, energy = _NEGLIGIBLE * island.load * island.largest_radius, 0.0
+    at_hand, energy, earlier, returned = _NEGLIGIBLE * island.load * island.largest_radius, 0.0, 0.0, 0.0
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         at_hand += max(
             _kinetic_energy(body, node.free.linear, node.free.angular),
             _kinetic_energy(body, body.last_velocity, body.last_spin),
         )
-        energy += _kinetic_energy(body, body.velocity, body.spin)
+        energy, earlier = energy + _kinetic_energy(body, body.velocity, body.spin), earlier + body.earlier_energy
     index = island.first_block
     while index >= 0 and energy > _SUSPECT * at_hand:
-        at_hand += _most_work(bodies, system, system.blocks[index], clock)
-        index = system.blocks[index].next_in_island
+        work, rebounds = _most_work(bodies, system, system.blocks[index], clock)
+        at_hand, returned, index = at_hand + work, returned + rebounds, system.blocks[index].next_in_island
+    at_hand += min(returned, at_hand + earlier)
     if energy > _SUSPECT * at_hand:
         for place in range(island.first_node, island.first_node + island.node_count):
             body = bodies[matrix.sequence[place]]

@@ -126,6 +126,8 @@ class Rigid(Record):
     reaction: Vec6
     # What the features add to the loads in this substep, in the world. The kick uses it up.
     outer_loads: Vec6
+    # About its kinetic energy one substep before the last: the most that a rebound can give back.
+    earlier_energy: float
 
 
 @helper
