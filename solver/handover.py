@@ -145,9 +145,10 @@ def hand_over(running: Simulation, old: Snapshot, fresh: Simulation, new: Snapsh
     now = running.snapshot()
     try:
         _require(len(old._fixed) == len(new._fixed))
+        arrays = zip(worlds[1].fixed_state(), old._fixed, new._fixed, now._fixed, strict=True)
         fixed = [
-            arrays[1] if own is worlds[1].detector.tree else _merged_array(*arrays, worlds)
-            for own, *arrays in zip(worlds[1].fixed_state(), old._fixed, new._fixed, now._fixed, strict=True)
+            after if own is worlds[1].detector.tree else _merged_array(before, after, present, worlds)
+            for own, before, after, present in arrays
         ]
         growing = list(map(_merged_growing_state, worlds[1].features, old._growing, new._growing, now._growing))
     except _MisfitError:
