@@ -47,6 +47,9 @@ def _freeze(folder: Path) -> None:
     }
     (folder / "settings.json").write_text(json.dumps(settings), encoding="utf-8")
     api.bake()
+    for space in (space for screen in bpy.data.screens for area in screen.areas for space in area.spaces):
+        if browser := getattr(space, "params", None):  # it starts in the home folder
+            browser.directory = b"//"
     bpy.ops.wm.save_as_mainfile(filepath=str(folder / "every_feature.blend"), compress=True)
 
 
