@@ -1,10 +1,11 @@
-"""The number of threads changes the time that a scene takes, and nothing else."""
+"""The number of threads, and how contacts are held, change what a scene costs and nothing else."""
 
 import threading
 
 import numpy as np
 import pytest
 from drawbar.solver import Simulation
+from drawbar.solver.collision import detector
 from drawbar.solver.jit import team
 from peer_drawbar import build_model
 from scenes import convex_on_mesh, cube_pyramid, pile, tracked_vehicle
@@ -56,3 +57,9 @@ def test_simulations_on_threads_of_their_own_do_not_disturb_each_other():
     for run in runs:
         run.join()
     assert [np.array_equal(result, expected) for result in results] == [True, True]
+
+
+def test_reordering_contacts_in_place_gives_the_same_bits(monkeypatch):
+    expected = _stepped(pile(400, 7), 1, 300).poses()
+    monkeypatch.setattr(detector, "_MOST_PAIRS_HELD_TWICE", 100)
+    assert np.array_equal(_stepped(pile(400, 7), 2, 300).poses(), expected)

@@ -13,6 +13,7 @@ from .body_reduction import reduce_by_body
 from .broad_phase import FINDS_PER_TASK, NODES_PER_TASK, Find, Search, begin_pairs, find_pairs, grow_boxes, list_pairs
 from .concave import collide_concave
 from .convex import collide_convex
+from .in_place import move_into_order, with_room
 from .mesh_pairs import collide_mesh_pairs
 from .padding import ALL_FIT, SOME_LEAVE, pad_all, place_colliders
 from .pairing import Pairing
@@ -27,6 +28,7 @@ KERNELS = (
 )
 # With less work than this for it, waking a thread costs more than it saves.
 _COLLIDERS_PER_THREAD, _SEARCHES_PER_THREAD, _PAIRS_PER_THREAD = 1500, 300, 700
+_MOST_PAIRS_HELD_TWICE = 200_000
 
 
 class Detector:
@@ -128,7 +130,12 @@ class Detector:
             bodies, self._search, self.pairing, self._is_leaving, clock, known, self.reserved_points
         )
         if added > 0:
-            self._use(grown(self.contacts, known + added), known + added, grown(self.points, reserved), reserved)
+            if known + added > _MOST_PAIRS_HELD_TWICE:
+                contacts = with_room(self.contacts, known, known + added)
+                points = with_room(self.points, self.reserved_points, reserved)
+            else:
+                contacts, points = grown(self.contacts, known + added), grown(self.points, reserved)
+            self._use(contacts, known + added, points, reserved)
             self._begin_pairs(added, self.contacts, self.points, known)
         return added >= 0
 
@@ -139,6 +146,14 @@ class Detector:
         self._team.run(listed // _SEARCHES_PER_THREAD, find_pairs, bodies, self._search, self.pairing, contacts)
         self._make_room_for_finds(sum(self._search.counts[:tasks].tolist()))
         count, reserved = list_pairs(bodies, self._search, self.pairing, contacts, tasks, clock)
+        if count > _MOST_PAIRS_HELD_TWICE:
+            self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
+            contacts = with_room(contacts, self.contact_count, count)
+            packed = move_into_order(self._search.finds[:count], contacts, points)
+            self._use(contacts, count, with_room(points, 0, reserved), reserved)
+            del points
+            self._begin_pairs(count, contacts, packed, 0)
+            return
         self._use(renewed(self._spare_contacts, count), count, renewed(self._spare_points, reserved), reserved)
         self._spare_contacts, self._spare_points = contacts, points
         if count:
