@@ -147,17 +147,21 @@ class Detector:
         self._make_room_for_finds(sum(self._search.counts[:tasks].tolist()))
         count, reserved = list_pairs(bodies, self._search, self.pairing, contacts, tasks, clock)
         if count > _MOST_PAIRS_HELD_TWICE:
-            self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
-            contacts = with_room(contacts, self.contact_count, count)
-            packed = move_into_order(self._search.finds[:count], contacts, points)
-            self._use(contacts, count, with_room(points, 0, reserved), reserved)
-            del points
-            self._begin_pairs(count, contacts, packed, 0)
+            del contacts, points
+            self._renew_in_place(count, reserved)
             return
         self._use(renewed(self._spare_contacts, count), count, renewed(self._spare_points, reserved), reserved)
         self._spare_contacts, self._spare_points = contacts, points
         if count:
             self._begin_pairs(count, contacts, points, 0)
+
+    def _renew_in_place(self, count: int, reserved: int) -> None:
+        self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
+        contacts = with_room(self.contacts, self.contact_count, count)
+        packed = move_into_order(self._search.finds[:count], contacts, self.points)
+        # A new buffer gives back the memory that only the pairs of a busier moment needed.
+        self._use(contacts, count, with_room(self._spare_points, 0, reserved), reserved)
+        self._begin_pairs(count, contacts, packed, 0)
 
     def _begin_pairs(self, count: int, old_contacts: Any, old_points: Any, first: int) -> None:
         known = (self._search.finds, count, self.pairing, old_contacts, old_points, self.pairs, first)
