@@ -102,6 +102,8 @@ def picture(frame, *, near=0, reach=20, is_rendered=False):
         if each.object.type == "MESH" and each.object.data.polygons and not (is_unseen if is_rendered else is_loose):
             flat, matrix = np.empty(3 * len(each.object.data.vertices), np.float32), np.array(each.matrix_world)
             each.object.data.vertices.foreach_get("co", flat)
+            if not flat.any():  # what an export puts into an empty frame
+                continue
             points.append(flat.reshape(-1, 3) @ matrix[:3, :3].T + matrix[:3, 3] - (near, 0, 0))
     points = np.concatenate(points)
     return points[np.abs(points[:, 0]) < reach]

@@ -13,7 +13,7 @@ from mathutils import Matrix
 from ...solver import ModelError, Problem
 from ..animation import ensure_channelbag
 from ..keying import write_keys
-from ..properties import is_line, is_terrain, line_settings
+from ..properties import is_instances, is_line, is_terrain, line_settings
 from ..renderers.graph import Graph
 from ..timeline import time_stretch
 from ..transforms import rigid_part, stretch_part
@@ -136,18 +136,28 @@ def _swap_names(first: bpy.types.Object, second: bpy.types.Object) -> None:
     second.name, first.name = names
 
 
-def realize_instances(undo: ExitStack, drawn: list[bpy.types.Object]) -> None:
-    """The exporters of mesh caches lose instances that come and go."""
+def _realizing_nodes(may_be_empty: bool) -> Any:
     tree: Any = bpy.data.node_groups.new("Drawbar Export", "GeometryNodeTree")
     for side in ("INPUT", "OUTPUT"):
         tree.interface.new_socket("Geometry", in_out=side, socket_type="NodeSocketGeometry")
     graph = Graph(tree)
     real = graph("RealizeInstances", graph.node("NodeGroupInput").outputs[0])
-    # A frame without any mesh would come back as the nearest one that has some.
-    is_empty = graph.math("LESS_THAN", graph("AttributeDomainSize", real, component="MESH"), 0.5)
-    graph.node("NodeGroupOutput", graph.choose("GEOMETRY", is_empty, graph("MeshCube", (0, 0, 0), 1, 1, 1), real))
+    if may_be_empty:
+        # An empty frame would come back as the nearest other one, and Blender 5 starts a new mesh in the file when
+        # the first of the joined ones is another. So a speck always comes first, and stays if it is alone.
+        joined = graph.join(real, graph("MeshCube", (0, 0, 0), 2, 2, 2))
+        is_speck = graph.math("LESS_THAN", graph("InputIndex"), 7.5)
+        is_spare = graph.math("MINIMUM", is_speck, graph("AttributeDomainSize", real, component="MESH"))
+        real = graph("DeleteGeometry", joined, is_spare)
+    graph.node("NodeGroupOutput", real)
+    return tree
+
+
+def realize_instances(undo: ExitStack, drawn: list[bpy.types.Object]) -> None:
+    """The exporters of mesh caches lose instances that come and go."""
+    trees = [_realizing_nodes(may_be_empty) for may_be_empty in (False, True)]
     for obj in filter(lambda obj: obj.is_editable, drawn):
         undo.callback(setattr, obj.modifiers, "active", obj.modifiers.active)
-        modifier: Any = obj.modifiers.new(tree.name, "NODES")
+        modifier: Any = obj.modifiers.new("Drawbar Export", "NODES")
         undo.callback(obj.modifiers.remove, modifier)
-        modifier.node_group = tree
+        modifier.node_group = trees[is_instances(obj)]
