@@ -15,7 +15,7 @@ from drawbar.solver.jit import store
 
 _SCRIPT = """
 from drawbar.solver import Body, Box, Hinge, Model, Motion, Plane, Simulation
-box = Body(shapes=[Box()], position=(0, 0, 1))
+box = Body(shapes=[Box(size=(1, 1, 1))], position=(0, 0, 1))
 Simulation(Model(bodies=[Body(motion=Motion.STATIC, shapes=[Plane()]), box], joints={joints})).step(100)
 """
 # As in a window, where the caller only looks on.
