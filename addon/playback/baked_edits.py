@@ -28,9 +28,12 @@ def sight_baked(scene: bpy.types.Scene) -> dict[int, Sighting]:
     return {obj.session_uid: _sight(obj) for obj in scene.objects if has_baked_keys(obj)}
 
 
+def _pose_curves(obj: bpy.types.Object) -> list[bpy.types.FCurve]:
+    return [curve for curve in action_curves(obj) if curve.data_path in POSE_PATHS]
+
+
 def _is_as_keyed(obj: bpy.types.Object, frame: float) -> bool:
-    curves = [curve for curve in action_curves(obj) if curve.data_path in POSE_PATHS]
-    return all(getattr(obj, curve.data_path)[curve.array_index] == curve.evaluate(frame) for curve in curves)
+    return all(getattr(obj, curve.data_path)[curve.array_index] == curve.evaluate(frame) for curve in _pose_curves(obj))
 
 
 def return_to_keys(scene: bpy.types.Scene) -> None:
@@ -38,9 +41,8 @@ def return_to_keys(scene: bpy.types.Scene) -> None:
     frame = scene.frame_current_final
     for obj in scene.objects:
         if has_baked_keys(obj) and obj.is_editable and not _is_as_keyed(obj, frame):
-            for curve in action_curves(obj):
-                if curve.data_path in POSE_PATHS:
-                    getattr(obj, curve.data_path)[curve.array_index] = curve.evaluate(frame)
+            for curve in _pose_curves(obj):
+                getattr(obj, curve.data_path)[curve.array_index] = curve.evaluate(frame)
 
 
 def _has_moved(before: Matrix, now: Matrix) -> bool:
