@@ -244,13 +244,17 @@ def test_a_killed_bake_damages_nothing_and_resumes_exactly(scene, drawbar, tmp_p
 
 
 @posix_only
-def test_a_full_disk_is_reported_and_earlier_files_stay_whole(pushed, drawbar, tmp_path):
+@pytest.mark.parametrize("compress", [False, True])
+def test_a_full_disk_is_reported_and_earlier_files_stay_whole(pushed, drawbar, tmp_path, compress):
     import resource
 
+    pushed.unlink()
+    bpy.ops.wm.save_as_mainfile(filepath=str(pushed), compress=compress)
     table, output, plot = (tmp_path / name for name in ("out.csv", "out.blend", "out.svg"))
     probes = ("--record", "Block.001:position", "--every-step")
     assert drawbar("bake", pushed, "-o", output, "--csv", table, "--plot", plot, *probes)[0] == 0
     before = {path: path.read_bytes() for path in tmp_path.iterdir()}
+    assert before[output].startswith(b"BLENDER") != compress
     limits = resource.getrlimit(resource.RLIMIT_FSIZE)
     for path, words in {
         output: ("bake", pushed, "--checkpoint-every", 1e-6),

@@ -18,22 +18,21 @@ _ABANDONED_AFTER_SECONDS = 600
 
 def _remove_abandoned(path: Path) -> None:
     """What a killed process has left of this same file."""
-    for part in path.parent.glob(f".{glob.escape(path.name)}.????????.part"):
+    for part in path.parent.glob(f".{glob.escape(path.name)}.????????.part*"):
         with contextlib.suppress(OSError):
             if time.time() - part.stat().st_mtime > _ABANDONED_AFTER_SECONDS:
                 part.unlink()
 
 
 @contextlib.contextmanager
-def replacing(path: Path) -> Iterator[BinaryIO]:
-    """Yields a new file, which takes the place of `path` once it is complete and on the disk."""
+def replacing_by_name(path: Path) -> Iterator[Path]:
+    """Yields a name to write to. That file takes the place of `path` once it is complete and on the disk."""
     target = path.resolve()
     part = target.parent / f".{target.name}.{secrets.token_hex(4)}.part"
     try:
         _remove_abandoned(target)
-        with part.open("xb") as file:
-            yield file
-            file.flush()
+        yield part
+        with part.open("r+b") as file:
             os.fsync(file.fileno())
         part.replace(target)
     except OSError as error:
@@ -41,3 +40,10 @@ def replacing(path: Path) -> Iterator[BinaryIO]:
     finally:
         with contextlib.suppress(OSError):
             part.unlink()
+
+
+@contextlib.contextmanager
+def replacing(path: Path) -> Iterator[BinaryIO]:
+    """The same, as an open file."""
+    with replacing_by_name(path) as part, part.open("xb") as file:
+        yield file

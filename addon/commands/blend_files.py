@@ -11,8 +11,10 @@ from typing import Any, TypeVar
 
 import bpy
 
+from ...solver.atomic import replacing_by_name
 from .. import scenes
 from ..bake import job
+from ..formats.compressed import is_cut_short
 from ..playback import compiling
 from ..slices import run_slices
 from .console import ProgressBar, compile_kernels, fail, print_problems
@@ -38,16 +40,21 @@ def open_blend(path: Path, *, trust: bool) -> None:
 
 
 def save_blend(path: Path) -> None:
-    """Blender itself writes to a temporary name, and then renames."""
-    try:
-        bpy.ops.wm.save_as_mainfile(filepath=str(path.resolve()), check_existing=False)
-    except RuntimeError as error:
-        # When it compresses, Blender has lost the system's reason by the time that it reports one.
-        free = shutil.disk_usage(path.resolve().parent).free
-        said = reason(error).removesuffix(": Success").removesuffix("Success")
-        raise fail(
-            path, f"it cannot be written. Its disk has {free / 1e6:,.1f} MB free. {said}".strip(" .") + "."
-        ) from None
+    """Blender reports success when a compressed file runs out of room, so the file is checked before it is renamed."""
+    with replacing_by_name(path) as part:
+        part.touch()  # the system's reason for refusing is clearer than Blender's
+        part.unlink()
+        try:
+            bpy.ops.wm.save_as_mainfile(filepath=str(part), check_existing=False, copy=True)
+        except RuntimeError as error:
+            raise _unwritten(path, reason(error).removesuffix("Success").replace(part.name, path.name)) from None
+        if is_cut_short(part):
+            raise _unwritten(path, "Blender could write only a part of it")
+
+
+def _unwritten(path: Path, cause: str) -> Exception:
+    free = shutil.disk_usage(path.resolve().parent).free
+    return fail(path, f"it cannot be written. Its disk has {free / 1e6:,.1f} MB free. {cause}".strip(" .:") + ".")
 
 
 def compile_scene() -> None:
