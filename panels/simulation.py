@@ -95,7 +95,7 @@ class DRAWBAR_PT_solver(WithPresets, ClosedPanel):
     def draw(self, context: bpy.types.Context) -> None:
         layout, solver = self.split_layout(), scene_settings(context.scene).solver
         layout.use_property_decorate = False
-        draw_fields(layout, solver, "threads", "max_substeps")
+        draw_fields(layout, solver, "threads", "max_substeps", "double_steps")
         for heading, names in _SOLVER_FIELDS.items():
             layout.label(text=heading)
             draw_fields(layout.column(), solver, *names)

@@ -164,4 +164,5 @@ def hand_over(running: Simulation, old: Snapshot, fresh: Simulation, new: Snapsh
         )
     )
     worlds[1].detector.forget_pairs()
+    worlds[1].pacer.interrupt()
     return True

@@ -19,6 +19,8 @@ class SolverSettings:
     curvature `max_position_iterations` times, to `position_tolerance` of the largest body's radius,
     and more tightly at a step finer than the default.
 
+    With `double_steps`, 400 or more loose bodies among static ones are solved once for two steps while they are calm.
+
     Large scenes run on up to `threads` threads, or one for each core if it is zero. The result is the same.
 
     The rest is what joints have unless they say otherwise: compliance in m/N and rad/(N·m), its
@@ -26,6 +28,7 @@ class SolverSettings:
     """
 
     max_substeps: int = 16
+    double_steps: bool = True
     min_sweeps: int = 2
     max_sweeps: int = 40
     sweep_tolerance: float = 2e-4

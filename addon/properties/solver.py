@@ -12,6 +12,11 @@ class DrawbarSolver(bpy.types.PropertyGroup):
     max_substeps: integer(
         "Max Substeps", "How finely a step may be divided. Rounded down to a power of two", default=16, **_COUNT
     )
+    double_steps: flag(
+        "Double Steps",
+        "Solve once for two steps while a scene of 400 or more loose bodies, and no machinery, is calm enough",
+        default=True,
+    )
     threads: integer(
         "Threads",
         "The most that a large scene may use, or zero for one on each core. The result is the same",

@@ -11,7 +11,7 @@ from ..math.packs import where_positive as where
 from ..math.vectors import copy_signs, highest, is_below, lowest, with_lane
 from .colouring import LANES_PER_BATCH, LINKS, READ_A, READ_B, WRITE_A, WRITE_B, Plan
 from .islands import Member
-from .state import Clock, Rigid
+from .state import Clock, Rigid, is_held_by_joints
 
 # Overlap that is left alone, as a share of the smaller shape's size, and how the rest is removed.
 _SLOP = 4e-4
@@ -196,10 +196,9 @@ def relax_batch(bodies: Array[Rigid], plan: Plan, batches: Batches, batch: int, 
 
 @helper
 def _may_drift(bodies: Array[Rigid], lanes: Array[Small], first: int, has_joints: bool) -> Pack:
-    """Zero for a body that a push would tear from its joints."""
     shares = UNITS
     for lane in range(WIDTH if has_joints else 0):
-        if lanes[first + lane] >= 0 and bodies[lanes[first + lane]].is_solved_directly:
+        if lanes[first + lane] >= 0 and is_held_by_joints(bodies[lanes[first + lane]]):
             shares = with_lane(shares, lane, 0.0)
     return shares
 

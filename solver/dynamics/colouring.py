@@ -27,6 +27,9 @@ _POOLED_CONTACTS = 24
 _SHARED_CONTACTS = 2000
 # An island sweeps until it converges or has visited this many points, so small ones are exact.
 _POINT_VISITS = 400
+# What sweeps leave wrong goes by the substep's square over their number. So a double step may take this many
+# times the least, for as long as it has coarse errors.
+DOUBLE_STEP_SWEEPS = 4
 
 
 class SweepTask(Record):
@@ -43,6 +46,8 @@ class SweepGroup(Record):
     end_island: int
     first_task: int
     task_count: int
+    # How many sweeps go by the tolerance, and how many it may take in all.
+    fine_sweeps: int
     max_sweeps: int
     is_shared: bool
     # The last sweep in which some point was wrong by more than the tolerance.
@@ -160,6 +165,9 @@ def plan_sweeps(
                     pooled + 1,
                 )
             index += 1
+        group.fine_sweeps = group.max_sweeps
+        if clock.is_double:
+            group.max_sweeps = max(group.max_sweeps, DOUBLE_STEP_SWEEPS * clock.min_sweeps)
         group.end_island, group.first_task, group.last_wrong = index, tasks, -1
         batches = _plan_group(links, grouping, group, plan, batches)
         plan.shared[shared] = count

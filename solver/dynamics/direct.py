@@ -324,7 +324,8 @@ def _solve_stage(bodies: Array[Rigid], system: Rows, island: Island, matrix: Mat
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]
         if stage == FINISH:
-            body.drift, body.drift_spin = body.velocity - node.solved.linear, body.spin - node.solved.angular
+            body.drift += body.velocity - node.solved.linear
+            body.drift_spin += body.spin - node.solved.angular
             body.velocity, body.spin = node.solved.linear, node.solved.angular
         else:
             node.solved = Vec6(body.velocity, body.spin)

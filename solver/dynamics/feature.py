@@ -49,6 +49,10 @@ class Feature(ABC):
     def start(self) -> None:  # noqa: B027
         """Once, when the world has its colliders."""
 
+    def needs_every_step(self) -> bool:
+        """If not, it must be idle until it calls `World.disturb`, and a crowd may take two steps as one."""
+        return True
+
     def begin_step(self) -> None:  # noqa: B027
         """Once a step, before its substeps."""
 

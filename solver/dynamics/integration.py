@@ -47,9 +47,9 @@ def _head_for_target(body: Rigid, carrier: Rigid, time_left: float) -> None:
 
 
 @kernel
-def set_clock(clock: Clock, substep: float, substeps_left: int, is_shortest: bool) -> None:
+def set_clock(clock: Clock, substep: float, substeps_left: int, is_shortest: bool, is_double: bool) -> None:
     clock.substep, clock.step_left, clock.is_shortest = substep, substep * substeps_left, is_shortest
-    clock.kick = 0.5 * (clock.last_substep + substep)
+    clock.kick, clock.is_double = 0.5 * (clock.last_substep + substep), is_double
 
 
 @helper
@@ -119,16 +119,22 @@ def _is_finite(body: Rigid) -> bool:
 
 
 @helper
+def _glide(body: Rigid, clock: Clock) -> None:
+    duration = 0.5 * clock.substep if clock.is_double else clock.substep
+    body.position = add_scaled(body.position, duration, body.velocity + body.drift)
+    turn = (body.spin + body.drift_spin) * duration
+    if dot(turn, turn) > 0.0:
+        body.orientation = turned(body.orientation, turn)
+
+
+@helper
 def _move(body: Rigid, clock: Clock) -> None:
     if body.is_loaded:
         body.reaction = (Vec6(body.velocity, body.spin) - body.kicked) / clock.kick if body.is_dynamic else ZERO6
     turning = max(body.inertia.x, body.inertia.y, body.inertia.z) * dot(body.last_spin, body.last_spin)
     body.earlier_energy = 0.5 * (body.mass * dot(body.last_velocity, body.last_velocity) + turning)
     body.last_velocity, body.last_spin = body.velocity, body.spin
-    body.position = add_scaled(body.position, clock.substep, body.velocity + body.drift)
-    turn = (body.spin + body.drift_spin) * clock.substep
-    if dot(turn, turn) > 0.0:
-        body.orientation = turned(body.orientation, turn)
+    _glide(body, clock)
 
 
 @kernel
@@ -152,7 +158,21 @@ def move_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> int:
                 take_seat(body, bodies[body.leader])
             index = next_body(bodies, index)
         if stage == 2 and not clock.has_failed:
-            clock.last_substep = clock.substep
+            clock.last_substep = 0.0 if clock.is_double else clock.substep
         finish_task(crew)
         ticket = next_task(crew, ticket)
     return failed
+
+
+@kernel
+def glide_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> None:
+    """The second half of a double step."""
+    task = next_task(crew, -1)
+    if task == 0:
+        clock.last_substep = clock.substep
+    while task * BODIES_PER_TASK < len(bodies):
+        index, end = bodies_of_task(bodies, task)
+        while index < end:
+            _glide(bodies[index], clock)
+            index = next_body(bodies, index)
+        task = next_task(crew, task)

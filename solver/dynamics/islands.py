@@ -142,8 +142,16 @@ def _add_to_island(island: Island, body: Rigid) -> None:
 
 
 @helper
-def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
-    count, index, members = 0, next_body(bodies, -1), grouping.members
+def _squared_haste(body: Rigid) -> float:
+    if not body.is_dynamic:
+        return 0.0 if body.is_static else math.inf
+    travel = dot(body.last_velocity, body.last_velocity) / (body.radius * body.radius)
+    return max(travel, dot(body.last_spin, body.last_spin))
+
+
+@helper
+def _number_islands(bodies: Array[Rigid], grouping: Grouping, clock: Clock) -> int:
+    count, index, members, haste = 0, next_body(bodies, -1), grouping.members, 0.0
     while index < len(bodies):
         body, number = bodies[index], -1
         if body.is_dynamic:
@@ -154,9 +162,10 @@ def _number_islands(bodies: Array[Rigid], grouping: Grouping) -> int:
                 count += 1
             _add_to_island(grouping.islands[number], body)
         body.island = members[index].island = number
-        body.is_solved_directly = False
+        body.is_solved_directly, haste = False, max(haste, _squared_haste(body))
         _fetch(bodies[min(index + _FETCH_AHEAD, len(bodies) - 1)])
         index = next_body(bodies, index)
+    clock.haste = math.sqrt(haste)
     return count
 
 
@@ -212,6 +221,6 @@ def group_bodies(
         prefetch(links[touching[min(index + _FETCH_AHEAD, count - 1)]], "body_a")
         if members[link.body_a].is_dynamic and members[link.body_b].is_dynamic:
             _unite(members, link.body_a, link.body_b)
-    island_count = _number_islands(bodies, grouping)
+    island_count = _number_islands(bodies, grouping, clock)
     _sort_contacts(links, touching, count, grouping, island_count)
     return island_count, active_count

@@ -14,7 +14,7 @@ from .islands import Island
 from .ordering import Node
 from .row_laws import begin_rows
 from .rows import GRIP, GRIP_ACROSS, OFF, STOP, Block, Row, Rows, friction_rows, row_mobility, row_rate
-from .state import ITERATIVE, REFERENCE_GRAVITY, SPLIT, Clock, Rigid
+from .state import ITERATIVE, REFERENCE_GRAVITY, SPLIT, Clock, Rigid, is_held_by_joints
 
 
 @helper
@@ -105,7 +105,7 @@ def _drift_apart(bodies: Array[Rigid], system: Rows, block: Block, place: int) -
     push = (row.recovery - rate) / row.mobility
     for slot in range(block.slot_count if push > 0.0 or row.law != STOP else 0):
         body = bodies[system.slots[block.first_slot + slot].body]
-        if body.is_dynamic and not body.is_solved_directly:  # a push would tear it from its joints
+        if body.is_dynamic and not is_held_by_joints(body):
             change = response(body, system.jacobian[first_entry + slot] * push)
             body.drift += change.linear
             body.drift_spin += change.angular

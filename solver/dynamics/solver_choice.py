@@ -21,6 +21,7 @@ from ..collision.records import (
 from ..jit import Array, helper, kernel
 from ..math.vectors import Vec6, cross, dot, length
 from .burdens import UNEVEN_RATIO, pass_weight_down
+from .colouring import DOUBLE_STEP_SWEEPS
 from .contact_rows import rows_per_point
 from .inertia import mobility
 from .islands import Grouping, Island, Member, group_bodies
@@ -195,4 +196,6 @@ def choose_solvers(
                 rows += link.point_count * rows_per_point(pairs.rules[pairs.contacts[index].rule])
                 direct_contacts += int(link.is_solved_directly)
     give = softest * length(clock.gravity) * clock.substep * clock.substep
+    if clock.is_double:
+        give /= DOUBLE_STEP_SWEEPS
     return island_count, blocks, rows, direct_contacts, math.sqrt(give / _PILE_GIVE)

@@ -15,14 +15,19 @@ AUTOMATIC, DIRECT, ITERATIVE, SPLIT, DIRECT_AND_ITERATIVE = range(5)
 class Clock(Record):
     gravity: Vec3
     substep: float
+    # Twice the age of the velocities, so zero at the start and halfway through a double step.
     last_substep: float
     # Velocities belong to the middle of a substep, so forces act for the mean of two substeps.
     kick: float
     step_left: float
     is_shortest: bool
+    # The substep is two steps long; see pacing.py.
+    is_double: bool
     # In this substep: whether some motion is not finite, and whether any body rides on another.
     has_failed: bool
     has_leaders: bool
+    # The most radii or radians that a body covers in a second. Infinite if one is kinematic.
+    haste: float
     # Something has changed which colliders meet.
     are_pairs_stale: bool
     # The list of pairs may grow to this length before it is made anew.
@@ -128,6 +133,12 @@ class Rigid(Record):
     outer_loads: Vec6
     # About its kinetic energy one substep before the last: the most that a rebound can give back.
     earlier_energy: float
+
+
+@helper
+def is_held_by_joints(body: Rigid) -> bool:
+    """The sweeps leave its overlap alone, since a push would tear it from its joints or its group."""
+    return body.is_solved_directly and (body.is_jointed or body.leader >= 0 or body.next_member >= 0)
 
 
 @helper

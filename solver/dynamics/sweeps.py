@@ -18,6 +18,8 @@ from .state import DIRECT, ITERATIVE, REFERENCE_GRAVITY, Clock, Rigid
 # For a kernel's `shared`: all the groups that are not, each on one thread.
 SMALL_GROUPS = -1
 _GROUPS_PER_TASK = 8
+# In substeps of free fall.
+_COARSE_ERROR = 0.25
 
 
 class Sweeping(NamedTuple):
@@ -132,7 +134,7 @@ def _sweep_group(
     crew: Crew,
 ) -> None:
     """The pass after the last sweep finishes. The batches of one that must be the last are finished as they go."""
-    tolerance, plan = clock.sweep_tolerance * REFERENCE_GRAVITY * clock.substep, work.plan
+    fall, plan = REFERENCE_GRAVITY * clock.substep, work.plan
     island, has_joints = grouping.islands[group.first_island], _has_joints(grouping.islands, group)
     ticket, number, start = next_task(crew, -1), 0, 0
     while True:
@@ -141,6 +143,8 @@ def _sweep_group(
         task: SweepTask = plan.tasks[group.first_task + ticket - start]
         wait_for(crew, start + task.waits_for)
         is_converged, is_wrong = group.last_wrong < number - 1, False
+        is_coarse = group.fine_sweeps <= min(number + 1, group.max_sweeps - 1)
+        tolerance = max(clock.sweep_tolerance, _COARSE_ERROR * int(is_coarse)) * fall
         is_over = is_converged or number == group.max_sweeps
         if (
             group.last_wrong < number - 2
@@ -152,7 +156,8 @@ def _sweep_group(
         if ticket == start:
             is_wrong = _sweep_rows(bodies, system, nodes, island, clock, number, is_over) > tolerance * tolerance
             if is_over:
-                _count_unconverged(pairs, grouping, island, is_converged)
+                has_met_tolerance = is_converged and (number < group.fine_sweeps or not is_coarse)
+                _count_unconverged(pairs, grouping, island, has_met_tolerance)
         for batch in range(task.first_batch, task.end_batch):
             if not is_over:
                 is_wrong |= relax_batch(bodies, plan, work.batches, batch, tolerance)

@@ -2,7 +2,6 @@
 
 from __future__ import annotations
 
-import math
 from collections import Counter
 from collections.abc import Callable, Sequence
 from dataclasses import replace
@@ -14,14 +13,15 @@ from ..bodies import Body
 from ..collision.colliders import build_colliders, has_moving_surfaces
 from ..collision.detector import Detector
 from ..collision.rules import build_pairing
-from ..jit import Record, zeros
+from ..jit import zeros
 from ..jit.team import Team
 from ..math import poses
 from ..model import Model
 from ..problems import Problem, SimulationError
 from .feature import Feature, hooks
-from .integration import carry_passengers, kick_bodies, move_bodies, set_clock
+from .integration import carry_passengers, glide_bodies, kick_bodies, move_bodies, set_clock
 from .origins import aim_bodies, write_origin_poses
+from .pacing import Pacer
 from .rigid_bodies import build_rigid_bodies
 from .row_store import RowStore
 from .solvers import Solvers
@@ -30,12 +30,11 @@ from .statistics import COLLISION, FEATURES, INTEGRATION, SOLVING, Statistics, S
 
 _Feature = TypeVar("_Feature", bound=Feature)
 
-KERNELS = (set_clock, kick_bodies, carry_passengers, move_bodies, aim_bodies, write_origin_poses)
-# The substeps are halved after this many steps in a row whose strain would have allowed it.
-_CALM_STEPS = 6
-_CALM_STRAIN = 0.35
+KERNELS = (set_clock, kick_bodies, carry_passengers, move_bodies, glide_bodies, aim_bodies, write_origin_poses)
 # With less work than this for it, waking a thread costs more than it saves.
 _BODIES_PER_THREAD = 700
+# In a crowd of this many dynamic bodies, no one of them is followed closely, and a step is costly.
+_CROWD = 400
 _CLOCK_SETTINGS = (
     "min_sweeps",
     "max_sweeps",
@@ -44,12 +43,6 @@ _CLOCK_SETTINGS = (
     "max_direct_iterations",
     "position_tolerance",
 )
-
-
-class Pace(Record):
-    steps: int
-    substeps: int
-    calm_steps: int
 
 
 class _Hooks(NamedTuple):
@@ -70,15 +63,13 @@ class World:
         self.declared_bodies = model.bodies
         self.names = [body.name for body in model.bodies]
         self.rows = RowStore(build_rigid_bodies(model.bodies))
-        self.clock, self.pace = zeros(Clock, 1), zeros(Pace, 1)
-        self.clock["gravity"], self.pace["substeps"] = model.gravity, 1
+        self.clock, self.pacer = zeros(Clock, 1), Pacer(model.settings.max_substeps)
+        self.pace, self.clock["gravity"] = self.pacer.pace, model.gravity
         for name in _CLOCK_SETTINGS:
             self.clock[name] = getattr(model.settings, name)
         # What is left uncorrected must fall as fast as the step's own error, or a finer step would gain nothing.
         self.clock["position_tolerance"] *= min(1.0, max(model.step / Model.step, 1e-2)) ** 3
-        # Substeps are halved and doubled.
-        self._max_substeps = 1 << (int(model.settings.max_substeps).bit_length() - 1)
-        self._clock, self._pace = self.clock[0], self.pace[0]
+        self._clock = self.clock[0]
         self._index_of: dict[Body | None, int] = {body: index for index, body in enumerate([*model.bodies, None])}
         self._stopwatch: Stopwatch | None = None
         # Called after each substep, to read what the next would overwrite.
@@ -99,6 +90,11 @@ class World:
         self._transient_features = [feature for feature in self.features if feature.has_transients]
         self._hooks = _Hooks(*(hooks(self.features, name) for name in _Hooks._fields))
         self._clock["substep"] = model.step
+        self._may_double = bool(
+            model.settings.double_steps
+            and np.count_nonzero(self.bodies["is_dynamic"]) >= _CROWD
+            and not colliders["is_sensor"].any()
+        )
         for feature in self.features:
             feature.start()
 
@@ -109,7 +105,7 @@ class World:
 
     @property
     def steps(self) -> int:
-        return int(self._pace["steps"])
+        return self.pacer.steps
 
     @property
     def time(self) -> float:
@@ -146,6 +142,7 @@ class World:
         self.detector.change_exclusion(self._pair_key(a, b), 1 if is_active else -1)
 
     def disturb(self, body: int) -> None:
+        self.pacer.interrupt()
         for feature in self.features:
             feature.disturb(body)
 
@@ -162,44 +159,70 @@ class World:
             point_count=detector.point_count,
             row_count=int(np.count_nonzero(self.rows.system.rows["law"][: self.rows.used[2]]))
             + 3 * detector.point_count,
-            substeps=int(self._pace["substeps"]),
+            substeps=self.pacer.substeps,
             stage_seconds=self._stopwatch.take(),
         )
 
     def step(self) -> None:
         if self._stopwatch:
             self._stopwatch.start()
-        pace = self._pace
-        substeps = left = int(pace["substeps"])
+        if not self._may_double:
+            self._take_single_step()
+        elif self.pacer.is_halfway:
+            self._finish_double_step()
+        else:
+            if not (self.pacer.is_due_to_double and self._begin_double_step()):
+                self._take_single_step()
+            is_fit = self._clock["haste"] * 2 * self.step_length < 1.0
+            self.pacer.note_fitness(is_fit and not any(feature.needs_every_step() for feature in self.features))
+
+    def _take_single_step(self) -> None:
+        pacer = self.pacer
+        substeps = left = pacer.substeps
         worst_strain = 0.0
         for begin_step in self._hooks.begin_step:
             begin_step()
         while left:
-            strain = self._try_substep(substeps, left)
+            is_shortest = substeps == pacer.max_substeps
+            set_clock(self.clock, self.step_length / substeps, left, is_shortest, False)
+            strain = self._try_substep(is_shortest)
             if strain < 0.0:
                 continue
-            if strain > 1.0 and substeps < self._max_substeps:
-                factor = min(2 ** math.ceil(math.log2(min(strain, self._max_substeps))), self._max_substeps // substeps)
+            if strain > 1.0 and not is_shortest:
+                factor = pacer.division_for(strain, substeps)
                 substeps, left, worst_strain = substeps * factor, left * factor, strain
                 continue
             if self._is_rejected():
                 continue
             self._accept_substep()
             left -= 1
-            worst_strain = max(worst_strain, strain)
-        if substeps > 1:
-            calm_steps = pace["calm_steps"] + 1 if worst_strain < _CALM_STRAIN else 0
-            pace["substeps"], pace["calm_steps"] = (
-                (substeps // 2, 0) if calm_steps == _CALM_STEPS else (substeps, calm_steps)
-            )
-        pace["steps"] += 1
+            if strain > worst_strain:
+                worst_strain = strain
+        pacer.count_step(substeps, worst_strain)
         for finish_step in self._hooks.finish_step:
             finish_step()
 
-    def _try_substep(self, substeps: int, substeps_left: int) -> float:
+    def _begin_double_step(self) -> bool:
+        """Solve for two steps, and move by one. Returns False, without moving, if that is too long."""
+        set_clock(self.clock, 2 * self.step_length, 1, False, True)
+        if self._try_substep(False) > 1.0:
+            self.pacer.back_off()
+            return False
+        self._accept_substep()
+        self.pacer.count_half(is_first=True)
+        return True
+
+    def _finish_double_step(self) -> None:
+        self.team.run(self.detector.listed_count // _BODIES_PER_THREAD, glide_bodies, self.rows.bodies, self.clock)
+        self.pacer.count_half(is_first=False)
+        if self._stopwatch:
+            self._stopwatch.lap(INTEGRATION)
+        for observe in self.substep_observers:
+            observe()
+
+    def _try_substep(self, is_shortest: bool) -> float:
         """Returns the strain, or −1 if a feature has adapted to the result."""
         rows, watch = self.rows, self._stopwatch
-        set_clock(self.clock, self.step_length / substeps, substeps_left, substeps == self._max_substeps)
         for write_loads in self._hooks.write_loads:
             write_loads()
         if watch:
@@ -211,7 +234,7 @@ class World:
         strain = self.detector.detect(rows.bodies, self.clock)
         if watch:
             watch.lap(COLLISION)
-        if strain > 1.0 and substeps < self._max_substeps:
+        if strain > 1.0 and not is_shortest:
             return strain
         for feature in self._transient_features:
             if feature.reacts_to_contacts():
@@ -249,19 +272,21 @@ class World:
         if watch:
             watch.lap(INTEGRATION)
         if from_end:
-            failed = len(self.rows.all_bodies) - from_end
-            owners = (feature.owner_of(failed) for feature in self._transient_features)
-            name = self.names[failed] if failed < len(self.names) else next(filter(None, owners))
-            message = (
-                f"its motion stopped being finite at {self.time:.3f} s. "
-                "Look for extreme speeds, forces or stiffnesses on it and on what it is joined to."
-            )
-            raise SimulationError([Problem(name, message)])
+            raise self._not_finite(len(self.rows.all_bodies) - from_end)
         self.detector.finish_substep()
         for finish_substep in self._hooks.finish_substep:
             finish_substep()
         for observe in self.substep_observers:
             observe()
+
+    def _not_finite(self, body: int) -> SimulationError:
+        owners = (feature.owner_of(body) for feature in self._transient_features)
+        name = self.names[body] if body < len(self.names) else next(filter(None, owners))
+        message = (
+            f"its motion stopped being finite at {self.time:.3f} s. "
+            "Look for extreme speeds, forces or stiffnesses on it and on what it is joined to."
+        )
+        return SimulationError([Problem(name, message)])
 
     def fixed_state(self) -> list[Any]:
         """Views of all state whose size the model fixes. The rest is the detector's contacts and points."""

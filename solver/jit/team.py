@@ -75,6 +75,11 @@ class Team:
         """
         if threads < 2 or self.size < 2 or not _pool.lock.acquire(blocking=False):
             return kernel(*arguments, own[0], ALONE) if own else kernel(*arguments, ALONE)
+        return self._run_shared(threads, kernel, arguments, own)
+
+    def _run_shared(
+        self, threads: int, kernel: Callable[..., Any], arguments: tuple[Any, ...], own: Sequence[Any]
+    ) -> Any:
         try:
             self._crew[0] = self._fresh
             calls = [(*arguments, *own[each : each + 1], self._crew) for each in range(min(threads, self.size))]

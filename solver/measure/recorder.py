@@ -97,7 +97,7 @@ class Recorder:
 
     def _read_substep(self) -> None:
         for place, gauge in self._mean_gauges:
-            self._means[place] += gauge() * (self._world.clock["substep"][0] / self._world.step_length)
+            self._means[place] += gauge() * min(self._world.clock["substep"][0] / self._world.step_length, 1.0)
 
     def _read_step(self) -> None:
         if self._count == len(self._rows):

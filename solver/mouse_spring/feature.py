@@ -44,6 +44,9 @@ class MouseSprings(Feature):
     def restore(self, growing_state: list[Any]) -> None:
         self.list_pulling()
 
+    def needs_every_step(self) -> bool:
+        return len(self._pulling) > 0
+
     def write_rows(self) -> None:
         if len(self._pulling):
             write_spring_rows(self.records, self._pulling, self.world.rows.room, self.world.clock, False)
