@@ -214,11 +214,11 @@ class World:
 
     def _finish_double_step(self) -> None:
         self.team.run(self.detector.listed_count // _BODIES_PER_THREAD, glide_bodies, self.rows.bodies, self.clock)
-        self.pacer.count_half(is_first=False)
         if self._stopwatch:
             self._stopwatch.lap(INTEGRATION)
         for observe in self.substep_observers:
             observe()
+        self.pacer.count_half(is_first=False)
 
     def _try_substep(self, is_shortest: bool) -> float:
         """Returns the strain, or −1 if a feature has adapted to the result."""
