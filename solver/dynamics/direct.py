@@ -11,12 +11,13 @@ from ..math.vectors import ONES, ZERO, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
 from .factorisation import assemble, factorise, substitute
 from .friction import begin_friction, capacity, keep_friction, lawful_impulse, linearise_friction
+from .grading import contact_give, grade_block
 from .inertia import can_tumble, gyroscopic_rate, look_ahead
 from .islands import Island
 from .merging import follow_leader
 from .ordering import Matrix
 from .passivity import limit_energy
-from .row_laws import begin_rows, contact_give, is_bounded, linearise, pivot
+from .row_laws import begin_rows, is_bounded, linearise, pivot
 from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
 from .state import REFERENCE_GRAVITY, SPLIT, Clock, Rigid
 from .strain import RINGING_SECONDS, motion_strain
@@ -30,25 +31,9 @@ _LOOSENING_SOLVES = 10
 # An error above this share of the island's largest radius is too large.
 _ACCEPTABLE_ERROR = 2e-4
 _MAX_LOAD_OVER_WEIGHT = 1e4
-# On minor bodies: what errors of position and of friction count for, and the share of the load that a stop may miss.
-_COARSE_POSITION, _COARSE_FRICTION, _COARSE_FORCE = 0.05, 0.2, 2e-3
-
-
-@helper
-def _least_mass(bodies: Array[Rigid], system: Rows, block: Block) -> float:
-    least = math.inf
-    for slot in range(block.first_slot, block.first_slot + block.slot_count):
-        if bodies[system.slots[slot].body].is_dynamic:
-            least = min(least, bodies[system.slots[slot].body].mass)
-    return least
-
-
-@helper
-def _has_minor_body(bodies: Array[Rigid], system: Rows, block: Block) -> bool:
-    has_minor = False
-    for slot in range(block.first_slot, block.first_slot + block.slot_count):
-        has_minor |= bodies[system.slots[slot].body].is_minor
-    return has_minor
+# In coarse blocks: what errors of position and of friction count for, and what a stop may miss, as shares of
+# the island's load and of its own lighter body's weight.
+_COARSE_POSITION, _COARSE_FRICTION, _COARSE_FORCE, _COARSE_WEIGHTS = 0.05, 0.1, 2e-3, 2.0
 
 
 @helper
@@ -84,13 +69,12 @@ def _start(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, c
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        block.is_coarse = _has_minor_body(bodies, system, block)
+        grade_block(bodies, system, block, island, clock)
         island.needs_recovery |= begin_rows(bodies, system, block, island, clock)
-        resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
         for place in range(block.first_row, block.first_row + block.row_count):
             if _is_grip(system, block, place):
                 stop, grip, across = friction_rows(system, place)
-                begin_friction(stop, grip, across, contact_give(island, block), resting, clock)
+                begin_friction(stop, grip, across, contact_give(island, block), block.resting_impulse, clock)
 
 
 # Newton's method on g(q ⊕ h v) = 0 with the old factors: the rate of a row is J v + curvature,
@@ -205,11 +189,11 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
         index = block.next_in_island
         _measure_rates(bodies, system, block)
         _model_impulses(system, block)
-        resting = _least_mass(bodies, system, block) * REFERENCE_GRAVITY * clock.kick
+        resting = block.resting_impulse
         error = block_capacity = 0.0
         tolerance = min(1e-4 * lenience * lenience, 1.0) * resting
         if block.is_coarse:
-            tolerance = _COARSE_FORCE * min(lenience, 8.0) * island.load * clock.kick
+            tolerance = min(lenience, 8.0) * min(_COARSE_FORCE * island.load * clock.kick, _COARSE_WEIGHTS * resting)
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
             if _is_grip(system, block, place):

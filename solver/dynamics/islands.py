@@ -32,6 +32,8 @@ class Island(Record):
     new_points: int
     # Whether its contacts count the substeps in which the sweeps did not converge; see settling.py.
     may_settle: bool
+    # Its contacts without a loose body.
+    machine_contacts: int
     # No two of its bodies that touch move faster against each other.
     closing_speed: float
     # The blocks that the sweeps visit, and whether they have changed rows of the direct solver's.

@@ -7,6 +7,7 @@ import math
 from ..jit import Array, helper
 from ..math.rotations import clamp
 from ..math.vectors import length
+from .grading import contact_give, contact_slop
 from .islands import Island
 from .rows import (
     AT_LOWER,
@@ -29,7 +30,6 @@ from .state import Clock, Rigid
 # A rigid row gives by this share of the island's size under the island's whole load. Scaling the
 # compliance this way bounds both the stretch and the condition of the matrix, at any mass.
 _JOINT_GIVE = 2e-6
-_CONTACT_GIVE = 1e-4
 # Rows are as hard in shorter substeps as in this one. Softer ones would bounce.
 _RIGID_SUBSTEP = 1 / 240
 _MAX_HARDENING = 1e3
@@ -38,15 +38,10 @@ _MAX_SPRING_OVER_RIGID = 1e6
 _CLOSING = 0.5
 # Violations beyond the slop are removed by drift, at no more than these speeds.
 _FAR = 20.0
-# In sizes: on a minor body, less drift than this is not worth a solve.
+# In sizes: in a coarse block, less drift than this is not worth a solve.
 _COARSE_OVERLAP = 0.01
 _RECOVERY_SIZES_PER_SECOND = 10.0
 _RECOVERY_RADIANS_PER_SECOND = 2.0
-
-
-@helper
-def contact_give(island: Island, block: Block) -> float:
-    return _CONTACT_GIVE * min(island.largest_radius, 50.0 * block.size, 1.0)
 
 
 @helper
@@ -85,7 +80,7 @@ def _begin_row(row: Row, block: Block, island: Island, clock: Clock) -> None:
     row.preload = 0.0 if row.law == HOLD else clamp(row.force, row.min_force, row.max_force) * clock.kick
     row.bound = AT_LOWER if row.force <= row.min_force else AT_UPPER if row.force >= row.max_force else FREE
     row.target, row.leeway = row.speed, 0.0
-    slop = contact_give(island, block) if block.is_contact else SLOP * (1.0 if row.is_angular else block.size)
+    slop = contact_slop(island, block) if block.is_contact else SLOP * (1.0 if row.is_angular else block.size)
     violation = row.violation if row.law == HOLD else 0.0
     if row.law == SPRING:
         past = 0.25 if row.has_history else 0.0

@@ -39,7 +39,7 @@ def _push(bodies: Array[Rigid], system: Rows, block: Block, place: int, impulse:
 def start_block(bodies: Array[Rigid], system: Rows, block: Block, island: Island, clock: Clock) -> None:
     """Before the direct solver: apply the last forces of the rows that it does not have."""
     if block.solve_type == ITERATIVE:
-        island.load = island.mass * REFERENCE_GRAVITY
+        island.load, block.is_coarse = island.mass * REFERENCE_GRAVITY, False
         begin_rows(bodies, system, block, island, clock)
     for place in range(block.row_count):
         row = system.rows[block.first_row + place]

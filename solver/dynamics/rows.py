@@ -81,8 +81,9 @@ class Block(Record):
     # Whether its rows do not curve, so that they need no `next_violation`. A contact's never do.
     is_linear: bool
     is_new: bool
-    # The solver's own: whether it acts on a minor body.
+    # The solver's own: see grading.py, and the impulse that carries its lightest body.
     is_coarse: bool
+    resting_impulse: float
     # Never AUTOMATIC.
     solve_type: int
     next_in_island: int

@@ -119,6 +119,7 @@ def _least_direct_ratio(pairs: Pairs, clock: Clock, grouping: Grouping, island: 
         loose_contacts += int(members[link.body_a].is_loose or members[link.body_b].is_loose)
         closing_speed = max(closing_speed, link.speed)
         point_count, was_direct = point_count + link.point_count, was_direct or link.is_solved_directly
+    island.machine_contacts = island.contact_count - loose_contacts
     is_tall, island.closing_speed = top_ratio > _TALL_RATIO, math.inf if island.is_jointed else closing_speed
     if loose_contacts <= _SMALL_ISLAND_CONTACTS:
         is_all_direct = island.is_jointed or has_thin_walls or island.mass > UNEVEN_RATIO * island.least_mass
