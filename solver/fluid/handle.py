@@ -41,7 +41,8 @@ def immersion_of(fluids: Fluids | None, index: int) -> Immersion:
         turn = poses.to_matrix(poses.multiply(body["orientation"], floater["local_orientation"]))
         arm = poses.rotate(body["orientation"], floater["local_centre"])
         shift = np.block([[turn, np.zeros((3, 3))], [np.cross(arm, turn.T).T, turn]])
-        added += shift @ fluids.hulls.matrices["lanes"][MATRIX_LINES * place + ADDED :][:6] @ shift.T
+        lines = fluids.hulls.matrices[MATRIX_LINES * place + ADDED :][:6]
+        added += shift @ np.hstack([lines["linear"], lines["angular"]]) @ shift.T
         volume, load = volume + floater["volume"] * (not floater["is_in_air"]), load + floater["load"]
     return Immersion(float(volume), load[:3], load[3:], added)
 

@@ -14,10 +14,11 @@ from numba.core.typing.templates import AttributeTemplate, infer_getattr
 from numba.extending import NativeValue, register_model, type_callable, unbox
 
 from ..math.packs import Pack3
+from ..math.vectors import Vec3, Vec6
 from . import atomics
 from .numba_packs import PACK3, declare
-from .numba_vectors import VectorType, shuffle
-from .records import Array, Record, Small, field_types, layout, stored_width
+from .numba_vectors import VectorType, from_halves, halves, place_of
+from .records import Array, Record, Small, field_types, layout
 
 _BYTES = ir.IntType(8).as_pointer()
 _SCALARS = {
@@ -98,6 +99,11 @@ def _field(builder: Any, kind: RecordType, record: Any, name: str) -> tuple[Any,
     return field_types(kind.record)[name], builder.gep(record, [cgutils.intp_t(offset)], inbounds=True)
 
 
+def _packed_halves(builder: Any, address: Any) -> tuple[Any, Any]:
+    """In a record, a Vec6 has no spare lanes."""
+    return address, builder.gep(address, [cgutils.intp_t(layout(Vec3).itemsize)], inbounds=True)
+
+
 @infer_getattr
 class _RecordFields(AttributeTemplate):
     key = RecordType
@@ -109,12 +115,20 @@ class _RecordFields(AttributeTemplate):
 
 @lower_getattr_generic(RecordType)
 def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: str) -> Any:
-    return _load(context, builder, *_field(builder, kind, record, name))
+    annotation, address = _field(builder, kind, record, name)
+    if annotation is Vec6:
+        return from_halves(builder, *(_load(context, builder, Vec3, half) for half in _packed_halves(builder, address)))
+    return _load(context, builder, annotation, address)
 
 
 @lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    _store(context, builder, *_field(builder, signature.args[0], arguments[0], name), arguments[1], signature.args[1])
+    annotation, address = _field(builder, signature.args[0], arguments[0], name)
+    if annotation is Vec6:
+        for half, value in zip(_packed_halves(builder, address), halves(builder, arguments[1]), strict=True):
+            _store(context, builder, Vec3, half, value, numba_type(Vec3))
+    else:
+        _store(context, builder, annotation, address, arguments[1], signature.args[1])
 
 
 def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
@@ -127,14 +141,6 @@ def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[A
     return item, builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True)
 
 
-def _is_padded(item: Any) -> bool:
-    return hasattr(item, "width") and stored_width(item) > item.width
-
-
-def _padded(builder: Any, item: Any, address: Any) -> Any:
-    return builder.bitcast(address, ir.VectorType(ir.DoubleType(), stored_width(item)).as_pointer())
-
-
 @type_callable(operator.getitem)
 def _type_get_item(_: Any) -> Any:
     return lambda array, index: numba_type(array.item) if isinstance(array, ArrayType) else None
@@ -142,10 +148,7 @@ def _type_get_item(_: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    item, address = _item(context, builder, signature, arguments)
-    if not _is_padded(item):
-        return _load(context, builder, item, address)
-    return shuffle(builder, builder.load(_padded(builder, item, address), align=8), range(item.width))
+    return _load(context, builder, *_item(context, builder, signature, arguments))
 
 
 @type_callable(operator.setitem)
@@ -155,12 +158,7 @@ def _type_set_item(_: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    item, address = _item(context, builder, signature, arguments)
-    if _is_padded(item):
-        lanes = shuffle(builder, arguments[2], range(stored_width(item)), arguments[2].type(None))
-        builder.store(lanes, _padded(builder, item, address), align=8)
-    else:
-        _store(context, builder, item, address, arguments[2], signature.args[2])
+    _store(context, builder, *_item(context, builder, signature, arguments), arguments[2], signature.args[2])
     return context.get_dummy_value()
 
 
@@ -207,7 +205,7 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 @declare(atomics.lane_at, lambda *_: types.float64, ArrayType, types.Integer, types.Integer)
 def _lane_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     lanes = builder.bitcast(_item(context, builder, signature, arguments)[1], ir.DoubleType().as_pointer())
-    return builder.load(builder.gep(lanes, [arguments[2]]), align=8)
+    return builder.load(builder.gep(lanes, [place_of(builder, signature.args[0].item, arguments[2])]), align=8)
 
 
 def _unbox_flat(item: type, array: Any, call: Any, least_length: int) -> tuple[Any, Any, Any]:

@@ -1,4 +1,8 @@
-"""Teaches numba Vec3, Quat and Vec6 as LLVM vectors, which LLVM fits to whatever the processor has."""
+"""Teaches numba Vec3, Quat and Vec6 as LLVM vectors, which LLVM fits to whatever the processor has.
+
+A Vec6 is held in eight lanes, with a spare one after each half. Short of AVX-512, LLVM would take a vector of
+six apart into scalars at every branch.
+"""
 
 from __future__ import annotations
 
@@ -17,6 +21,7 @@ from ..math import vectors
 from ..math.vectors import Lanes, Quat, Vec3, Vec6
 
 _LANE = ir.IntType(32)
+_HALF = 4
 
 
 class VectorType(types.Type):
@@ -29,10 +34,31 @@ def _llvm_type(width: int) -> Any:
     return ir.VectorType(ir.DoubleType(), width)
 
 
+def places_of(lanes: type[Lanes]) -> list[int]:
+    """Where its lanes are in the LLVM vector."""
+    return [lane + lane // 3 * (lanes is Vec6) for lane in range(lanes.width)]
+
+
+def place_of(builder: Any, lanes: type[Lanes], lane: Any) -> Any:
+    """The same for a lane that is not known yet."""
+    if lanes is not Vec6:
+        return lane
+    return builder.add(lane, builder.zext(builder.icmp_signed(">=", lane, lane.type(3)), lane.type))
+
+
+def halves(builder: Any, vector: Any) -> tuple[Any, Any]:
+    return shuffle(builder, vector, range(3)), shuffle(builder, vector, range(_HALF, _HALF + 3))
+
+
+def from_halves(builder: Any, linear: Any, angular: Any) -> Any:
+    padded = [shuffle(builder, half, range(_HALF), half.type(None)) for half in (linear, angular)]
+    return shuffle(builder, padded[0], range(2 * _HALF), padded[1])
+
+
 @register_model(VectorType)
 class _VectorModel(models.PrimitiveModel):
     def __init__(self, manager: Any, vector: VectorType) -> None:
-        super().__init__(manager, vector, _llvm_type(vector.lanes.width))
+        super().__init__(manager, vector, _llvm_type(2 * _HALF if vector.lanes is Vec6 else vector.lanes.width))
 
     def get_return_type(self) -> Any:
         # numba's return slots do not promise a vector's alignment.
@@ -52,7 +78,8 @@ def _type_constant(value: Lanes, _: Any) -> VectorType:
 
 @lower_constant(VectorType)
 def _constant(context: Any, builder: Any, kind: VectorType, value: Lanes) -> Any:
-    return _llvm_type(value.width)([ir.DoubleType()(lane) for lane in value.lanes])
+    held, given = context.get_value_type(kind), dict(zip(places_of(kind.lanes), value.lanes, strict=True))
+    return held([ir.DoubleType()(given.get(place, 0.0)) for place in range(held.count)])
 
 
 def _lane(builder: Any, vector: Any, lane: int) -> Any:
@@ -94,11 +121,16 @@ def _get_part(context: Any, builder: Any, kind: VectorType, vector: Any, name: s
     part = vars(kind.lanes)[name]
     if isinstance(part, vectors.Lane):
         return _lane(builder, vector, part.index)
-    return shuffle(builder, vector, range(part.first, part.first + 3))
+    return shuffle(builder, vector, places_of(kind.lanes)[part.first : part.first + 3])
 
 
-def _define(function: Any, operands: Sequence[Any], emit: Callable[..., Any], result: Any = None) -> None:
-    """Let kernels call `function`. Operands are Lanes or float; `result` defaults to the vector operand's type."""
+def _define(
+    function: Any, operands: Sequence[Any], emit: Callable[..., Any], result: Any = None, emit_six: Any = None
+) -> None:
+    """Let kernels call `function`. Operands are Lanes or float; `result` defaults to the vector operand's type.
+
+    What combines lanes needs `emit_six`, to leave out a Vec6's spare ones.
+    """
     classes = [VectorType if operand is Lanes else types.Number for operand in operands]
 
     def result_type(*given: Any) -> Any:
@@ -112,7 +144,7 @@ def _define(function: Any, operands: Sequence[Any], emit: Callable[..., Any], re
             value if isinstance(kind, VectorType) else context.cast(builder, value, kind, types.float64)
             for value, kind in zip(arguments, signature.args, strict=True)
         ]
-        return emit(builder, *values)
+        return (emit_six if emit_six and signature.args[0] == VectorType(Vec6) else emit)(builder, *values)
 
     typers = {
         1: lambda a: result_type(a),
@@ -132,14 +164,23 @@ def _scale(builder: Any, vector: Any, factor: Any) -> Any:
     return builder.fmul(vector, _spread(builder, factor, vector))
 
 
-def _dot(builder: Any, a: Any, b: Any) -> Any:
-    product = builder.fmul(a, b)
-    if product.type.count == 6:
-        product = builder.fadd(shuffle(builder, product, (0, 1, 2)), shuffle(builder, product, (3, 4, 5)))
-    total = _lane(builder, product, 0)
-    for lane in range(1, product.type.count):
-        total = builder.fadd(total, _lane(builder, product, lane))
+def _sum(builder: Any, vector: Any) -> Any:
+    total = _lane(builder, vector, 0)
+    for lane in range(1, vector.type.count):
+        total = builder.fadd(total, _lane(builder, vector, lane))
     return total
+
+
+def _dot(builder: Any, a: Any, b: Any) -> Any:
+    return _sum(builder, builder.fmul(a, b))
+
+
+def _dot_six(builder: Any, a: Any, b: Any) -> Any:
+    return _sum(builder, builder.fadd(*halves(builder, builder.fmul(a, b))))
+
+
+def _root_of(dot: Callable[..., Any]) -> Callable[..., Any]:
+    return lambda builder, a: call_intrinsic(builder, "sqrt", dot(builder, a, a))
 
 
 def _cross(builder: Any, a: Any, b: Any) -> Any:
@@ -156,6 +197,10 @@ def _select(builder: Any, comparison: str, a: Any, b: Any) -> Any:
 def _is_below(builder: Any, a: Any, b: Any) -> Any:
     bits = ir.IntType(a.type.count)
     return builder.icmp_signed("==", builder.bitcast(builder.fcmp_ordered("<=", a, b), bits), bits(-1))
+
+
+def _is_below_six(builder: Any, a: Any, b: Any) -> Any:
+    return builder.and_(*(_is_below(builder, *pair) for pair in zip(halves(builder, a), halves(builder, b), strict=True)))
 
 
 def _define_all() -> None:
@@ -175,12 +220,10 @@ def _define_all() -> None:
     _define(vectors.copy_signs, pair, lambda builder, a, b: call_intrinsic(builder, "copysign", a, b))
     _define(vectors.lowest, pair, lambda builder, a, b: _select(builder, "<", a, b))
     _define(vectors.highest, pair, lambda builder, a, b: _select(builder, ">", a, b))
-    _define(vectors.is_below, pair, _is_below, types.boolean)
+    _define(vectors.is_below, pair, _is_below, types.boolean, _is_below_six)
     _define(vectors.cross, pair, _cross)
-    _define(vectors.dot, pair, _dot, types.float64)
-    _define(
-        vectors.length, (Lanes,), lambda builder, a: call_intrinsic(builder, "sqrt", _dot(builder, a, a)), types.float64
-    )
+    _define(vectors.dot, pair, _dot, types.float64, _dot_six)
+    _define(vectors.length, (Lanes,), _root_of(_dot), types.float64, _root_of(_dot_six))
     _define(
         vectors.add_scaled,
         (Lanes, float, Lanes),
@@ -190,7 +233,7 @@ def _define_all() -> None:
     )
     _define(Vec3, (float,) * 3, lambda builder, *scalars: _gather(builder, scalars), VectorType(Vec3))
     _define(Quat, (float,) * 4, lambda builder, *scalars: _gather(builder, scalars), VectorType(Quat))
-    _define(Vec6, pair, lambda builder, a, b: shuffle(builder, a, range(6), b), VectorType(Vec6))
+    _define(Vec6, pair, from_halves, VectorType(Vec6))
 
 
 _define_all()
@@ -203,7 +246,7 @@ def _type_get_lane(_: Any) -> Any:
 
 @lower_builtin(operator.getitem, VectorType, types.Integer)
 def _get_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return builder.extract_element(*arguments)
+    return builder.extract_element(arguments[0], place_of(builder, signature.args[0].lanes, arguments[1]))
 
 
 @type_callable(vectors.with_lane)
@@ -214,4 +257,4 @@ def _type_with_lane(_: Any) -> Any:
 @lower_builtin(vectors.with_lane, VectorType, types.Integer, types.Float)
 def _with_lane(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
     vector, lane, value = arguments
-    return builder.insert_element(vector, value, lane)
+    return builder.insert_element(vector, value, place_of(builder, signature.args[0].lanes, lane))

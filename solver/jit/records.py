@@ -20,6 +20,9 @@ else:
 
 _SCALARS: dict[type, type] = {float: np.float64, int: np.int64, Small: np.int32, bool: np.bool_}
 
+# In an array of its own, a Vec6 has the spare lanes that it has in registers, and is read and written in one piece.
+_SIX_ALONE = np.dtype({"names": ["linear", "angular"], "formats": ["3f8", "3f8"], "offsets": [0, 32], "itemsize": 64})
+
 
 class Record:
     """Subclass and annotate fields with float, int, Small, bool, or a vector or a pack.
@@ -49,18 +52,12 @@ def field_types(record: type) -> dict[str, type]:
     return get_type_hints(record)
 
 
-def stored_width(vector: Any) -> int:
-    """In an array of their own, six lanes take the room of eight, so that they are read and written in one piece."""
-    return 8 if vector.width == 6 else vector.width
-
-
 @cache
 def layout(item: Any) -> np.dtype:
     if item in _SCALARS:
         return np.dtype(_SCALARS[item])
     if not issubclass(item, Record):
-        size = 8 * stored_width(item)
-        return np.dtype({"names": ["lanes"], "formats": [(np.float64, (item.width,))], "itemsize": size})
+        return _SIX_ALONE if item.width == 6 else np.dtype([("lanes", np.float64, (item.width,))])
     fields = [
         (name, _SCALARS[kind]) if kind in _SCALARS else (name, np.float64, (kind.width,))  # type: ignore[attr-defined]
         for name, kind in field_types(item).items()
