@@ -7,8 +7,8 @@ from __future__ import annotations
 
 import math
 
-from ..jit import helper
-from ..math.rotations import clamp, rotate, unrotate
+from ..jit import Array, helper
+from ..math.rotations import clamp, inverse, rotate, unrotate
 from ..math.vectors import (
     X_AXIS,
     Y_AXIS,
@@ -25,7 +25,8 @@ from ..math.vectors import (
     lowest,
     with_lane,
 )
-from .records import CAPSULE, FRUSTUM, Collider, Contact
+from .records import BOX, CAPSULE, FRUSTUM, Collider, Contact
+from .support import support_point
 
 _MAX_NEWTON_STEPS = 6
 # In sizes of the pair: nearer than this, the direction between two cores is not to be trusted.
@@ -106,6 +107,28 @@ def separate_rounded(a: Collider, b: Collider, pair: Contact) -> tuple[Vec3, flo
 @helper
 def _largest_lane(values: Vec3) -> int:
     return 0 if values.x >= max(values.y, values.z) else 1 if values.y >= values.z else 2
+
+
+@helper
+def separate_over_face(
+    a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], guess: Vec3
+) -> tuple[Vec3, float, Vec3]:
+    """For a box and any convex shape: exact if the shape's lowest point lies over the face that the guess picks."""
+    is_a = a.kind == BOX
+    box, other = (a, b) if is_a else (b, a)
+    turn = pair.orientation if is_a else inverse(pair.orientation)
+    centre = pair.position if is_a else rotate(turn, -pair.position)
+    outward = guess if is_a else rotate(turn, -guess)
+    axis = _largest_lane(abs(outward))
+    face = with_lane(ZERO, axis, math.copysign(1.0, outward[axis]))
+    tip = centre + rotate(turn, support_point(other, vertices, unrotate(turn, -face)))
+    height = dot(tip, face) - box.half_size[axis]
+    if height < -_TOO_NEAR * pair.size or not is_below(with_lane(abs(tip), axis, 0.0), box.half_size):
+        return guess, math.nan, ZERO
+    separation = height - a.rounding - b.rounding
+    if is_a:
+        return face, separation, add_scaled(tip, -height, face)
+    return unrotate(turn, -face), separation, unrotate(turn, tip - centre)
 
 
 @helper

@@ -10,7 +10,7 @@ from ..jit.crews import Crew, next_task
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, dot, highest
 from .clipping import clip_faces, face_of_b
-from .closed_forms import from_box, separate_boxes, separate_rounded
+from .closed_forms import from_box, separate_boxes, separate_over_face, separate_rounded
 from .manifold import replace_points, thin_out
 from .persistence import is_stale, keep_quiet, place_points
 from .records import (
@@ -28,7 +28,7 @@ from .records import (
     Pairs,
 )
 from .scratch import Scratch, add_candidate
-from .separation import best_separation, would_stop
+from .separation import best_separation, passes_by
 from .support import support_point
 from .watching import list_watched, take_watched
 
@@ -96,13 +96,17 @@ def _collide_pair(a: Collider, b: Collider, pair: Contact, geometry: Geometry, s
         normal, separation, witness = separate_boxes(a.half_size, b.half_size, pair)
     else:
         normal, separation, witness = separate_rounded(a, b, pair)
-    if separation > pair.margin:
-        pair.normal, pair.separation = normal, separation
-        return 0
-    if math.isnan(separation) or would_stop(pair, normal, separation):
-        guess = pair.normal if pair.is_detected and not is_simple else normal
-        return collide_along(a, b, pair, geometry, scratch, guess)
+    if math.isnan(separation) and not is_simple:
+        normal = pair.normal if pair.is_detected else normal
+        if a.kind == BOX or b.kind == BOX:
+            normal, separation, witness = separate_over_face(a, b, pair, geometry.vertices, normal)
+    if math.isnan(separation):
+        return collide_along(a, b, pair, geometry, scratch, normal)
+    if separation <= pair.margin and passes_by(a, b, pair, geometry.vertices, normal, separation):
+        separation = pair.margin * (1.0 + 1e-9)
     pair.normal, pair.separation = normal, separation
+    if separation > pair.margin:
+        return 0
     if is_simple and _touch_in_one_point(a, b, pair, normal, separation):
         return add_candidate(scratch.found, 0, add_scaled(witness, a.rounding + separation, normal), normal, separation)
     return clip_faces(a, b, pair, geometry, scratch, normal, separation, witness, True)

@@ -116,9 +116,9 @@ def would_stop(pair: Contact, normal: Vec3, separation: float) -> bool:
 # The plane between the closest points would stop a shape that is only about to pass close by an
 # edge. Conservative advancement (Mirtich 1996) tells the two apart.
 @helper
-def _passes_by(a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], normal: Vec3, gap: float) -> bool:
+def passes_by(a: Collider, b: Collider, pair: Contact, vertices: Array[Vec3], normal: Vec3, gap: float) -> bool:
     share = 0.0
-    for _ in range(_MAX_ADVANCES):
+    for _ in range(_MAX_ADVANCES if would_stop(pair, normal, gap) else 0):
         share += 0.9 * gap / -dot(normal, pair.travel)
         step = _closest_points(a, b, pair, vertices, normal, pair.travel * share)[0]
         gap = length(step) - a.rounding - b.rounding
@@ -136,7 +136,7 @@ def best_separation(
 ) -> tuple[Vec3, float, Vec3]:
     """Normal, separation and a's nearest point. A separation past the margin only says that they will not touch."""
     normal, separation, witness = _ascend(a, b, pair, vertices, guess)
-    if would_stop(pair, normal, separation) and _passes_by(a, b, pair, vertices, normal, separation):
+    if passes_by(a, b, pair, vertices, normal, separation):
         return normal, pair.margin * (1.0 + 1e-9), witness
     if separation + a.rounding + b.rounding > -1e-3 * pair.size:
         return normal, separation, witness

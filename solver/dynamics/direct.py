@@ -18,7 +18,7 @@ from .merging import follow_leader
 from .ordering import Matrix
 from .passivity import limit_energy
 from .row_laws import begin_rows, is_bounded, linearise, pivot
-from .rows import DRIVE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
+from .rows import DRIVE, FREE, GRIP, GRIP_ACROSS, OFF, SPRING, Block, Rows, friction_rows, keep_history, row_rate
 from .state import REFERENCE_GRAVITY, SPLIT, Clock, Rigid
 from .strain import RINGING_SECONDS, motion_strain
 
@@ -198,8 +198,10 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
             row = system.rows[place]
             if _is_grip(system, block, place):
                 stop, _, across = friction_rows(system, place)
-                error += length(lawful_impulse(stop, row, across, clock) - Vec3(row.impulse, across.impulse, 0.0))
-                block_capacity += capacity(stop, row, clock) + 1e-2 * resting
+                block_capacity += 1e-2 * resting
+                if stop.bound == FREE or row.capacity > 0.0:
+                    error += length(lawful_impulse(stop, row, across, clock) - Vec3(row.impulse, across.impulse, 0.0))
+                    block_capacity += capacity(stop, row, clock)
             elif OFF < row.law < GRIP and is_bounded(row) and pivot(row, clock, tolerance, solves < _LOOSENING_SOLVES):
                 is_right = False
         # The island's sum alone would overlook a light body on a heavy machine.

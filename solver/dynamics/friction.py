@@ -78,14 +78,18 @@ def linearise_friction(stop: Row, grip: Row, across: Row, give: float, clock: Cl
     if needed > 4.0 * grip.rigidity:
         grip.rigidity = needed
     trial, limit = _trial(grip, across), capacity(stop, grip, clock)
+    if limit == 0.0:
+        grip.weight = across.weight = grip.coupling = across.coupling = grip.capacity = 0.0
+        grip.offset = across.offset = 0.0
+        return
     shares = friction_shares(grip, across, trial, grip.rigidity, limit, clock)
     lawful, last, weights = trial * shares, Vec3(grip.impulse, across.impulse, 0.0), shares * grip.rigidity
     grip.coupling = 0.0
-    if limit > 0.0 and grip.is_square:
+    if grip.is_square:
         leans = last * lawful / (highest(abs(last), ONES * grip.capacity + _TINY) * limit)
         slides = Vec3(1.0 * (abs(lawful.x) > _AT_LIMIT * limit), 1.0 * (abs(lawful.y) > _AT_LIMIT * limit), 0.0)
         weights *= ONES - slides * leans * theta
-    elif limit > 0.0 and length(lawful) > _AT_LIMIT * limit:
+    elif length(lawful) > _AT_LIMIT * limit:
         normal = lawful * shares * (limit / dot(lawful * shares, lawful))
         lean = last * weights * (theta / max(grip.capacity, length(last), 1e-150))
         weights -= lean * normal

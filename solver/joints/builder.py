@@ -79,6 +79,7 @@ class JointBuilder:
         values |= {name: getattr(settings, name) for name in setting_names(type(settings))} | self._defaults(is_angular)
         values |= {"response": math.inf, "slack": math.inf, "last_position": values.get("position", 0.0)}
         self._controllers.append(values | more)
+        self._axes[axis]["has_rows"] = self._axes[more.get("leader", axis)]["has_rows"] = True
         angular += [is_angular] * (2 if kind == records.RANGE else 1)
         return len(self._controllers) - 1
 

@@ -150,7 +150,8 @@ def _look_ahead(joint: JointRecord, arrays: JointArrays, a: Rigid, b: Rigid, sys
             row.next_violation = held_part(sides, joint.held, direction).value + row.speed * clock.substep
             index += 1
     for index in range(joint.first_axis, joint.first_axis + joint.axis_count):
-        arrays.axes[index].next_position = axis_part(sides, arrays.axes[index]).value
+        if arrays.axes[index].has_rows:
+            arrays.axes[index].next_position = axis_part(sides, arrays.axes[index]).value
 
 
 @helper

@@ -49,7 +49,9 @@ class AxisRecord(Record):
     # What it measures where its position is zero.
     origin: float
     position: float
+    # Known only if some controller's row depends on it.
     next_position: float
+    has_rows: bool
     jacobian_a: Vec6
     jacobian_b: Vec6
     # How fast its range lets a motor go in this substep, and the force up to which it insists.
