@@ -28,6 +28,7 @@ START, REFINE, FINISH = range(3)
 _MAX_TASKS = 128
 _NEWTON_FRICTION_SOLVES = 6
 _LOOSENING_SOLVES = 10
+_SOLVES_PER_INERTIA_CHECK = 3
 # An error above this share of the island's largest radius is too large.
 _ACCEPTABLE_ERROR = 2e-4
 _MAX_LOAD_OVER_WEIGHT = 1e4
@@ -116,28 +117,32 @@ def _update(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix, 
 
 
 @helper
-def _measure_rates(bodies: Array[Rigid], system: Rows, block: Block) -> None:
-    if block.slot_count != 2:
-        for place in range(block.row_count):
-            system.rows[block.first_row + place].rate = row_rate(bodies, system, block, place)
-        return
-    a, b = bodies[system.slots[block.first_slot].body], bodies[system.slots[block.first_slot + 1].body]
-    of_a, of_b, ones = Vec6(a.velocity, a.spin), Vec6(b.velocity, b.spin), Vec6(ONES, ONES)
-    for place in range(block.row_count):
-        entry = block.first_entry + 2 * place
-        rate = dot(system.jacobian[entry] * of_a + system.jacobian[entry + 1] * of_b, ones)
-        system.rows[block.first_row + place].rate = rate
+def _model_impulse(system: Rows, place: int) -> None:
+    """In the order of the rows, since a pair of friction rows is completed by its second."""
+    row = system.rows[place]
+    row.impulse = row.offset - row.weight * row.rate if row.law != OFF else 0.0
+    if row.law == GRIP_ACROSS:
+        grip = system.rows[place - 1]
+        row.impulse -= row.coupling * grip.rate
+        grip.impulse -= row.coupling * row.rate
 
 
 @helper
-def _model_impulses(system: Rows, block: Block) -> None:
-    for place in range(block.first_row, block.first_row + block.row_count):
-        row = system.rows[place]
-        row.impulse = row.offset - row.weight * row.rate if row.law != OFF else 0.0
-        if row.law == GRIP_ACROSS:
-            grip = system.rows[place - 1]
-            row.impulse -= row.coupling * grip.rate
-            grip.impulse -= row.coupling * row.rate
+def _measure_rows(bodies: Array[Rigid], system: Rows, block: Block) -> None:
+    """Their rates at the bodies' velocities, and the impulses that their models give for those."""
+    if block.slot_count != 2:
+        for place in range(block.row_count):
+            system.rows[block.first_row + place].rate = row_rate(bodies, system, block, place)
+            _model_impulse(system, block.first_row + place)
+        return
+    a, b = bodies[system.slots[block.first_slot].body], bodies[system.slots[block.first_slot + 1].body]
+    of_a, of_b, ones = Vec6(a.velocity, a.spin), Vec6(b.velocity, b.spin), Vec6(ONES, ONES)
+    first_row, first_entry = block.first_row, block.first_entry
+    for place in range(block.row_count):
+        entry = first_entry + 2 * place
+        rate = dot(system.jacobian[entry] * of_a + system.jacobian[entry + 1] * of_b, ones)
+        system.rows[first_row + place].rate = rate
+        _model_impulse(system, first_row + place)
 
 
 # H Δv = M (v_free − v) + A (ω̄ − ω) + Jᵀ λ(v)
@@ -158,8 +163,9 @@ def _solve_linear(
         block = system.blocks[index]
         index = block.next_in_island
         if not has_rates:
-            _measure_rates(bodies, system, block)
-        _model_impulses(system, block)
+            _measure_rows(bodies, system, block)
+        for place in range(block.first_row, block.first_row + block.row_count * int(has_rates)):
+            _model_impulse(system, place)
         for slot in range(block.slot_count):
             if not bodies[system.slots[block.first_slot + slot].body].is_dynamic:
                 continue
@@ -187,13 +193,12 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
     while index >= 0:
         block = system.blocks[index]
         index = block.next_in_island
-        _measure_rates(bodies, system, block)
-        _model_impulses(system, block)
+        _measure_rows(bodies, system, block)
         resting = block.resting_impulse
         error = block_capacity = 0.0
         tolerance = min(1e-4 * lenience * lenience, 1.0) * resting
         if block.is_coarse:
-            tolerance = min(lenience, 8.0) * min(_COARSE_FORCE * island.load * clock.kick, _COARSE_WEIGHTS * resting)
+            tolerance = min(2.0 * lenience, 8.0) * min(_COARSE_FORCE * island.load * clock.kick, _COARSE_WEIGHTS * resting)
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
             if _is_grip(system, block, place):
@@ -236,7 +241,8 @@ def _solve(
             factorisations += 1
         _solve_linear(bodies, system, island, matrix, clock, solves > 1)
         is_right = _check_rows(bodies, system, island, clock, solves)
-        if not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
+        is_due = is_right or solves % _SOLVES_PER_INERTIA_CHECK == 0 or solves == clock.max_direct_iterations
+        if is_due and not raise_added_inertia(bodies, system, island, matrix, clock) and is_right:
             break
         _revise_friction(system, island, clock, 0.999 if solves < _NEWTON_FRICTION_SOLVES else 0.0)
         is_factorised = False

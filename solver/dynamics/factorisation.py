@@ -112,6 +112,30 @@ def _add_block(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix)
                 _store(matrix.lines, first, tile)
 
 
+@helper
+def _add_to_tile(system: Rows, block: Block, slot: int, other_slot: int, lines: Array[Vec6], first: int) -> None:
+    _store(lines, first, _add_rows(system, block, slot, other_slot, _load(lines, first)))
+
+
+@helper
+def _add_pair(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix) -> bool:
+    """The same, faster, for the usual block of two bodies that ride on no others. Returns whether it is one."""
+    if block.slot_count != 2:
+        return False
+    a, b = system.slots[block.first_slot].body, system.slots[block.first_slot + 1].body
+    if a == b or max(bodies[a].leader, bodies[b].leader) >= 0:
+        return False
+    if bodies[a].is_dynamic:
+        _add_to_tile(system, block, 0, 0, matrix.lines, 6 * matrix.nodes[a].first_tile)
+    if bodies[b].is_dynamic:
+        _add_to_tile(system, block, 1, 1, matrix.lines, 6 * matrix.nodes[b].first_tile)
+    if bodies[a].is_dynamic and bodies[b].is_dynamic:
+        slot = int(matrix.nodes[b].rank < matrix.nodes[a].rank)
+        first = _first_line(matrix, matrix.nodes[b if slot else a], a if slot else b)
+        _add_to_tile(system, block, slot, 1 - slot, matrix.lines, first)
+    return True
+
+
 # H gains  Xᵀ M X;  see merging.py.
 @helper
 def _add_member(member: Rigid, node: Node, leader: Rigid, lines: Array[Vec6], first: int) -> None:
@@ -155,7 +179,8 @@ def assemble(bodies: Array[Rigid], system: Rows, island: Island, matrix: Matrix)
             matrix.lines[line] = ZERO6
     index = island.first_block
     while index >= 0:
-        _add_block(bodies, system, system.blocks[index], matrix)
+        if not _add_pair(bodies, system, system.blocks[index], matrix):
+            _add_block(bodies, system, system.blocks[index], matrix)
         index = system.blocks[index].next_in_island
 
 

@@ -4,7 +4,7 @@ from __future__ import annotations
 
 from ..jit import helper
 from ..math.rotations import rotate, turned, unrotate
-from ..math.vectors import Quat, Vec3, Vec6, add_scaled, cross, dot
+from ..math.vectors import ONES, Quat, Vec3, Vec6, add_scaled, cross, dot
 from .state import Rigid
 
 
@@ -36,10 +36,20 @@ def can_tumble(body: Rigid) -> bool:
     return not body.is_minor and (not body.is_locked or dot(body.freedom.angular, body.freedom.angular) > 1.0)
 
 
-# Euler's equations in the principal frame:  ω̇ = −I⁻¹ (ω × I ω)
+# Euler's equations in the principal frame:  ω̇ = −I⁻¹ (ω × I ω),  so  ω̇₁ = (I₂ − I₃)/I₁ · ω₂ω₃  and so on
+@helper
+def gyroscopic_factors(inertia: Vec3) -> Vec3:
+    return cross(inertia, ONES) / inertia
+
+
+@helper
+def crossed_products(spin: Vec3) -> Vec3:
+    return Vec3(spin.y, spin.z, spin.x) * Vec3(spin.z, spin.x, spin.y)
+
+
 @helper
 def gyroscopic_rate(inertia: Vec3, local_spin: Vec3) -> Vec3:
-    return cross(inertia * local_spin, local_spin) / inertia
+    return gyroscopic_factors(inertia) * crossed_products(local_spin)
 
 
 @helper

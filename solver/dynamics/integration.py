@@ -6,7 +6,7 @@ from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, finish_task, next_task, wait_for
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
-from .inertia import can_tumble, gyroscopic_rate, look_ahead
+from .inertia import can_tumble, crossed_products, gyroscopic_factors, look_ahead
 from .loads import apply_loads, apply_locks
 from .merging import follow_leader, take_seat
 from .state import BODIES_PER_TASK, Clock, Rigid, bodies_of_task, next_body
@@ -25,10 +25,11 @@ def _tumble(inertia: Vec3, local_spin: Vec3, duration: float) -> Vec3:
     half_part = 0.5 * duration / parts
     if parts > _MAX_GYROSCOPIC_PARTS:
         return local_spin
+    rates = gyroscopic_factors(inertia) * half_part
     for _ in range(parts):
         middle = local_spin
         for _iteration in range(16):
-            change = add_scaled(local_spin, half_part, gyroscopic_rate(inertia, middle)) - middle
+            change = local_spin + rates * crossed_products(middle) - middle
             middle += change
             if dot(change, change) <= 1e-22 * dot(middle, middle):
                 break
