@@ -4,7 +4,7 @@ from __future__ import annotations
 
 import operator
 from functools import cache
-from typing import Any, get_args, get_origin
+from typing import Any, NamedTuple, get_args, get_origin
 
 from llvmlite import ir
 from numba.core import cgutils, types
@@ -71,37 +71,59 @@ class _ArrayModel(models.StructModel):
         super().__init__(manager, array, [("data", types.voidptr), ("length", types.int64)])
 
 
-def _load(context: Any, builder: Any, annotation: Any, address: Any) -> Any:
-    kind = numba_type(annotation)
+class _Place(NamedTuple):
+    annotation: Any
+    address: Any
+    # Places with different names never overlap.
+    name: str
+
+
+def _mark(builder: Any, access: Any, place: _Place) -> Any:
+    """Without knowing that fields differ, LLVM would read everything anew after each write."""
+    add, zero = builder.module.add_metadata, cgutils.intp_t(0)
+    kind = add([place.name, add(["places"]), zero])
+    access.set_metadata("tbaa", add([kind, kind, zero]))
+    return access
+
+
+def _alignment(kind: Any) -> int:
+    return 1 if kind == types.boolean else 8
+
+
+def _load(context: Any, builder: Any, place: _Place) -> Any:
+    kind = numba_type(place.annotation)
     if isinstance(kind, RecordType):
-        return address
-    if annotation is Small:
-        return builder.sext(builder.load(builder.bitcast(address, cgutils.int32_t.as_pointer())), cgutils.intp_t)
-    pointer = builder.bitcast(address, context.get_data_type(kind).as_pointer())
-    return context.unpack_value(builder, kind, pointer, align=1 if kind == types.boolean else 8)
+        return place.address
+    if place.annotation is Small:
+        small = builder.load(builder.bitcast(place.address, cgutils.int32_t.as_pointer()))
+        return builder.sext(_mark(builder, small, place), cgutils.intp_t)
+    data = builder.load(builder.bitcast(place.address, context.get_data_type(kind).as_pointer()), align=_alignment(kind))
+    return context.data_model_manager[kind].from_data(builder, _mark(builder, data, place))
 
 
-def _store(context: Any, builder: Any, annotation: Any, address: Any, value: Any, given: Any) -> None:
-    kind = numba_type(annotation)
+def _store(context: Any, builder: Any, place: _Place, value: Any, given: Any) -> None:
+    kind = numba_type(place.annotation)
     value = context.cast(builder, value, given, kind)
-    if annotation is Small:
-        builder.store(builder.trunc(value, cgutils.int32_t), builder.bitcast(address, cgutils.int32_t.as_pointer()))
-        return
     if isinstance(kind, RecordType):
-        cgutils.raw_memmove(builder, address, value, cgutils.intp_t(layout(kind.record).itemsize), 1)
+        cgutils.raw_memmove(builder, place.address, value, cgutils.intp_t(layout(kind.record).itemsize), 1)
         return
-    pointer = builder.bitcast(address, context.get_data_type(kind).as_pointer())
-    context.pack_value(builder, kind, value, pointer, align=1 if kind == types.boolean else 8)
+    if place.annotation is Small:
+        data, alignment = builder.trunc(value, cgutils.int32_t), 4
+    else:
+        data, alignment = context.data_model_manager[kind].as_data(builder, value), _alignment(kind)
+    _mark(builder, builder.store(data, builder.bitcast(place.address, data.type.as_pointer()), alignment), place)
 
 
-def _field(builder: Any, kind: RecordType, record: Any, name: str) -> tuple[Any, Any]:
+def _field(builder: Any, kind: RecordType, record: Any, name: str) -> _Place:
     offset = layout(kind.record).fields[name][1]  # type: ignore[index]
-    return field_types(kind.record)[name], builder.gep(record, [cgutils.intp_t(offset)], inbounds=True)
+    address = builder.gep(record, [cgutils.intp_t(offset)], inbounds=True)
+    return _Place(field_types(kind.record)[name], address, f"{kind.record.__name__}.{name}")
 
 
-def _packed_halves(builder: Any, address: Any) -> tuple[Any, Any]:
+def _packed_halves(builder: Any, place: _Place) -> tuple[_Place, _Place]:
     """In a record, a Vec6 has no spare lanes."""
-    return address, builder.gep(address, [cgutils.intp_t(layout(Vec3).itemsize)], inbounds=True)
+    second = builder.gep(place.address, [cgutils.intp_t(layout(Vec3).itemsize)], inbounds=True)
+    return _Place(Vec3, place.address, place.name), _Place(Vec3, second, place.name)
 
 
 @infer_getattr
@@ -115,30 +137,30 @@ class _RecordFields(AttributeTemplate):
 
 @lower_getattr_generic(RecordType)
 def _get_field(context: Any, builder: Any, kind: RecordType, record: Any, name: str) -> Any:
-    annotation, address = _field(builder, kind, record, name)
-    if annotation is Vec6:
-        return from_halves(builder, *(_load(context, builder, Vec3, half) for half in _packed_halves(builder, address)))
-    return _load(context, builder, annotation, address)
+    place = _field(builder, kind, record, name)
+    if place.annotation is Vec6:
+        return from_halves(builder, *(_load(context, builder, half) for half in _packed_halves(builder, place)))
+    return _load(context, builder, place)
 
 
 @lower_setattr_generic(RecordType)
 def _set_field(context: Any, builder: Any, signature: Any, arguments: Any, name: str) -> None:
-    annotation, address = _field(builder, signature.args[0], arguments[0], name)
-    if annotation is Vec6:
-        for half, value in zip(_packed_halves(builder, address), halves(builder, arguments[1]), strict=True):
-            _store(context, builder, Vec3, half, value, numba_type(Vec3))
+    place = _field(builder, signature.args[0], arguments[0], name)
+    if place.annotation is Vec6:
+        for half, value in zip(_packed_halves(builder, place), halves(builder, arguments[1]), strict=True):
+            _store(context, builder, half, value, numba_type(Vec3))
     else:
-        _store(context, builder, annotation, address, arguments[1], signature.args[1])
+        _store(context, builder, place, arguments[1], signature.args[1])
 
 
-def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> tuple[Any, Any]:
+def _item(context: Any, builder: Any, signature: Any, arguments: Any) -> _Place:
     item = signature.args[0].item
     index = context.cast(builder, arguments[1], signature.args[1], types.int64)
     if context.enable_boundscheck:
         with builder.if_then(builder.icmp_unsigned(">=", index, builder.extract_value(arguments[0], 1)), likely=False):
             context.call_conv.return_user_exc(builder, IndexError, (f"index outside Array[{item.__name__}]",))
     offset = builder.mul(index, index.type(layout(item).itemsize))
-    return item, builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True)
+    return _Place(item, builder.gep(builder.extract_value(arguments[0], 0), [offset], inbounds=True), item.__name__)
 
 
 @type_callable(operator.getitem)
@@ -148,7 +170,7 @@ def _type_get_item(_: Any) -> Any:
 
 @lower_builtin(operator.getitem, ArrayType, types.Integer)
 def _get_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    return _load(context, builder, *_item(context, builder, signature, arguments))
+    return _load(context, builder, _item(context, builder, signature, arguments))
 
 
 @type_callable(operator.setitem)
@@ -158,7 +180,7 @@ def _type_set_item(_: Any) -> Any:
 
 @lower_builtin(operator.setitem, ArrayType, types.Integer, types.Any)
 def _set_item(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    _store(context, builder, *_item(context, builder, signature, arguments), arguments[2], signature.args[2])
+    _store(context, builder, _item(context, builder, signature, arguments), arguments[2], signature.args[2])
     return context.get_dummy_value()
 
 
@@ -173,7 +195,7 @@ def _length(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
 
 
 def _counter(builder: Any, signature: Any, arguments: Any) -> Any:
-    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value)[1]
+    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value).address
     return builder.bitcast(address, cgutils.intp_t.as_pointer())
 
 
@@ -195,7 +217,7 @@ def _call_address(context: Any, builder: Any, signature: Any, arguments: Any) ->
 
 @declare(atomics.prefetch, lambda *_: types.none, RecordType, types.StringLiteral)
 def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value)[1]
+    address = _field(builder, signature.args[0], arguments[0], signature.args[1].literal_value).address
     kind = ir.FunctionType(ir.VoidType(), [_BYTES, *[cgutils.int32_t] * 3])
     function = cgutils.get_or_insert_function(builder.module, kind, "llvm.prefetch.p0")
     builder.call(function, [address, *map(cgutils.int32_t, (0, 3, 1))])
@@ -204,8 +226,10 @@ def _prefetch(context: Any, builder: Any, signature: Any, arguments: Any) -> Any
 
 @declare(atomics.lane_at, lambda *_: types.float64, ArrayType, types.Integer, types.Integer)
 def _lane_at(context: Any, builder: Any, signature: Any, arguments: Any) -> Any:
-    lanes = builder.bitcast(_item(context, builder, signature, arguments)[1], ir.DoubleType().as_pointer())
-    return builder.load(builder.gep(lanes, [place_of(builder, signature.args[0].item, arguments[2])]), align=8)
+    place = _item(context, builder, signature, arguments)
+    lanes = builder.bitcast(place.address, ir.DoubleType().as_pointer())
+    lane = builder.gep(lanes, [place_of(builder, place.annotation, arguments[2])])
+    return _load(context, builder, _Place(float, lane, place.name))
 
 
 def _unbox_flat(item: type, array: Any, call: Any, least_length: int) -> tuple[Any, Any, Any]:
