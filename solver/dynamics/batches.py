@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from ..collision.records import HAS_STICTION, HAS_TARGET, ContactPoint, Link
 from ..jit import Array, Record, Small, helper
+from ..jit.atomics import prefetch
 from ..math.packs import NOUGHTS, UNITS, WIDTH, Pack, Pack3, crosses, dots, gather, plus_product, roots, scatter
 from ..math.packs import where_positive as where
 from ..math.vectors import copy_signs, highest, is_below, lowest, with_lane
@@ -59,26 +60,29 @@ def _spin_from(side: Mobility, torque: Pack3) -> Pack3:
     return plus_product(spin, Pack3(rest.y, rest.z, rest.x), Pack3(torque.z, torque.x, torque.y))
 
 
+# An impulse along d changes the speed along e by  e · M⁻¹ d + (r × e) · I⁻¹ (r × d).
 @helper
-def _response(a: Mobility, b: Mobility, arm_a: Pack3, arm_b: Pack3, impulse: Pack3) -> Pack3:
-    """The relative velocity at the point that an impulse there causes."""
-    turning = crosses(_spin_from(a, crosses(arm_a, impulse)), arm_a)
-    turning += crosses(_spin_from(b, crosses(arm_b, impulse)), arm_b)
-    return plus_product(turning, a.inverse_mass + b.inverse_mass, impulse)
+def _responses(side: Mobility, arm: Pack3, normal: Pack3, along: Pack3, across: Pack3) -> tuple[Pack, Pack, Pack, Pack]:
+    """The second part, for each direction with itself, and for the last two with each other."""
+    lever, first, second = crosses(arm, normal), crosses(arm, along), crosses(arm, across)
+    spin = _spin_from(side, first)
+    pushing, crossing = dots(lever, _spin_from(side, lever)), dots(second, _spin_from(side, second))
+    return pushing, dots(first, spin), crossing, dots(second, spin)
 
 
 @helper
 def _weigh(pack: PointPack, a: Mobility, b: Mobility) -> None:
-    normal, arm_a, arm_b = pack.normal, pack.arm_a, pack.arm_b
+    normal, inverse_mass = pack.normal, a.inverse_mass + b.inverse_mass
     sign, presence = copy_signs(UNITS, normal.z), dots(normal, normal)
     scale = -normal.x / (sign + normal.z)  # as in `perpendicular`
     along = Pack3(UNITS + sign * normal.x * scale, sign * normal.y * scale, -sign * normal.x)
     across = crosses(normal, along)
-    pack.normal_mass = presence / highest(dots(_response(a, b, arm_a, arm_b, normal), normal), _TINY)
+    of_a, of_b = _responses(a, pack.arm_a, normal, along, across), _responses(b, pack.arm_b, normal, along, across)
+    pack.normal_mass = presence / highest(dots(inverse_mass * normal, normal) + of_a[0] + of_b[0], _TINY)
     # One mass for both directions, the smallest, makes friction oppose the slip exactly.
-    response = _response(a, b, arm_a, arm_b, along)
-    first, mixed = dots(response, along), dots(response, across)
-    second = dots(_response(a, b, arm_a, arm_b, across), across)
+    first = dots(inverse_mass * along, along) + of_a[1] + of_b[1]
+    second = dots(inverse_mass * across, across) + of_a[2] + of_b[2]
+    mixed = dots(inverse_mass * along, across) + of_a[3] + of_b[3]
     spread = roots((first - second) * (first - second) + mixed * mixed * 4.0)
     pack.slip_mass = presence * 2.0 / highest(first + second + spread, _TINY)
 
@@ -121,6 +125,18 @@ def _read_points(
     duration = UNITS * (clock.kick if clock.warm_start else 0.0)
     pack.normal_impulse = normal_force * duration
     pack.friction_impulse = plus_product(friction_force, -dots(friction_force, normal), normal) * duration
+
+
+@helper
+def fetch_batches(links: Array[Link], points: Array[ContactPoint], plan: Plan, batch: int, end: int) -> None:
+    """What the two after this one will need. A colour's contacts lie scattered in memory."""
+    for lane in range(WIDTH if batch + 2 < end else 0):
+        prefetch(links[max(plan.lanes[(batch + 2) * LANES_PER_BATCH + LINKS + lane], 0)], "body_a")
+    for lane in range(WIDTH if batch + 1 < end else 0):
+        index = plan.lanes[(batch + 1) * LANES_PER_BATCH + LINKS + lane]
+        for place in range(links[index].point_count if index >= 0 else 0):
+            prefetch(points[links[index].first_point + place], "normal")
+            prefetch(points[links[index].first_point + place], "normal_force")
 
 
 @helper

@@ -7,7 +7,7 @@ import math
 from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, next_task
 from ..math.rotations import clamp, rotate, unrotate
-from ..math.vectors import ONES, ZERO, Vec3, Vec6, add_scaled, dot, length
+from ..math.vectors import ONES, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
 from .factorisation import assemble, factorise, substitute
 from .friction import begin_friction, capacity, keep_friction, lawful_impulse, linearise_friction
@@ -145,6 +145,22 @@ def _measure_rows(bodies: Array[Rigid], system: Rows, block: Block) -> None:
         _model_impulse(system, first_row + place)
 
 
+@helper
+def _add_impulses(bodies: Array[Rigid], system: Rows, block: Block, matrix: Matrix) -> None:
+    """Two bodies at a time, which is all of most blocks. An odd one out is taken twice, and added once."""
+    for slot in range(0, block.slot_count, 2):
+        other, on_first, on_second = min(slot + 1, block.slot_count - 1), ZERO6, ZERO6
+        for place in range(block.row_count):
+            entry, impulse = block.first_entry + place * block.slot_count, system.rows[block.first_row + place].impulse
+            on_first = add_scaled(on_first, impulse, system.jacobian[entry + slot])
+            on_second = add_scaled(on_second, impulse, system.jacobian[entry + other])
+        first, second = system.slots[block.first_slot + slot].body, system.slots[block.first_slot + other].body
+        if bodies[first].is_dynamic:
+            matrix.nodes[first].residual += on_first
+        if bodies[second].is_dynamic and other != slot:
+            matrix.nodes[second].residual += on_second
+
+
 # H Δv = M (v_free − v) + A (ω̄ − ω) + Jᵀ λ(v)
 @helper
 def _solve_linear(
@@ -166,15 +182,7 @@ def _solve_linear(
             _measure_rows(bodies, system, block)
         for place in range(block.first_row, block.first_row + block.row_count * int(has_rates)):
             _model_impulse(system, place)
-        for slot in range(block.slot_count):
-            if not bodies[system.slots[block.first_slot + slot].body].is_dynamic:
-                continue
-            node = matrix.nodes[system.slots[block.first_slot + slot].body]
-            residual = node.residual
-            for place in range(block.row_count):
-                entry = system.jacobian[block.first_entry + place * block.slot_count + slot]
-                residual = add_scaled(residual, system.rows[block.first_row + place].impulse, entry)
-            node.residual = residual
+        _add_impulses(bodies, system, block, matrix)
     substitute(bodies, island, matrix)
     for place in range(island.first_node, island.first_node + island.node_count):
         body, node = bodies[matrix.sequence[place]], matrix.nodes[matrix.sequence[place]]

@@ -10,7 +10,7 @@ from __future__ import annotations
 from typing import NamedTuple
 
 from ..jit import Array, Record, Small, helper
-from ..math.vectors import Vec3, Vec6, dot
+from ..math.vectors import ONES, ZERO6, Vec3, Vec6, dot
 from .inertia import mobility
 from .state import Clock, Rigid
 
@@ -134,8 +134,8 @@ def row_mobility(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> 
 
 @helper
 def lookahead_rate(bodies: Array[Rigid], system: Rows, block: Block, row: int) -> float:
-    rate = 0.0
+    rates = ZERO6
     for slot in range(block.slot_count):
         body = bodies[system.slots[block.first_slot + slot].body]
-        rate += dot(system.jacobian[block.first_entry + row * block.slot_count + slot], body.lookahead)
-    return rate
+        rates += system.jacobian[block.first_entry + row * block.slot_count + slot] * body.lookahead
+    return dot(rates, Vec6(ONES, ONES))

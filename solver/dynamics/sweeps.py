@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..collision.records import Pairs
 from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, finish_task, next_task, wait_for
-from .batches import Batches, finish_batch, relax_batch, start_batch
+from .batches import Batches, fetch_batches, finish_batch, relax_batch, start_batch
 from .colouring import Plan, SweepGroup, SweepTask
 from .islands import Grouping, Island
 from .ordering import Node
@@ -70,11 +70,13 @@ def start_sweeps(
     while first < end:
         for index in range(first, end):
             group = plan.groups[index]
+            end_batch = plan.tasks[group.first_task + group.task_count - 1].end_batch
             ticket = next_task(inner, -1) if index == shared or not group.is_shared else group.task_count
             while ticket < group.task_count:
                 task = plan.tasks[group.first_task + ticket]
                 wait_for(inner, task.waits_for)
                 for batch in range(task.first_batch, task.end_batch):
+                    fetch_batches(pairs.links, pairs.points, plan, batch, end_batch)
                     start_batch(bodies, pairs.links, pairs.points, grouping.members, plan, work.batches, batch, clock)
                 finish_task(inner)
                 ticket = next_task(inner, ticket)
