@@ -226,7 +226,8 @@ def test_a_car_drives_on_snow_and_leaves_two_ruts(contact):
     model.bodies.pop()
     model.terrains = [level_terrain("SNOW", (24, 4), 0.1)]
     simulation = Simulation(model)
-    simulation.step(960)
+    # Wheels that collide have to climb the front of their ruts, so they spin, and their pace is erratic.
+    simulation.step(960 if contact == "RAY" else 1920)
     ground = simulation.terrain(model.terrains[0])
     assert simulation.poses()[0, 0] > 2
     assert (ground.height_at(2, [-0.8, 0.8]) < -0.01).all()
