@@ -33,24 +33,19 @@ from .parts import is_filled, parts_by_body, used_parts, water_parts
 from .properties import (
     AIR_PATH,
     BODY_ROLES,
+    DRAWN_KINDS,
     FLUID_PARAMETERS,
     bake_record,
     body_settings,
     bone_settings,
+    enabled_kinds,
     field_objects,
     has_own_parameters,
     has_settings,
     is_baked,
-    is_body,
-    is_cable,
     is_drawn,
-    is_joint,
     is_level_water,
-    is_line,
-    is_terrain,
-    is_track,
     is_water,
-    is_wire,
     joint_settings,
     line_settings,
     material_settings,
@@ -96,19 +91,27 @@ class Fingerprint(NamedTuple):
     blocks: list[bpy.types.ID]
 
 
+def _animated_place(block: Any, path: str) -> tuple[int, str] | None:
+    """The address of the struct that a curve animates, and the name of the field."""
+    if not (match := _OWNER_AND_FIELD.match(path)):
+        return None
+    try:
+        owner = block.path_resolve(match[1]) if match[1] else block
+    except ValueError:  # a curve left over from something deleted
+        return None
+    return (owner.as_pointer(), match[2] or match[3]) if isinstance(owner, bpy.types.bpy_struct) else None
+
+
 class _RigHasher(Hasher):
     def _add_animation(self, block: Any, prefix: str = "") -> None:
         if getattr(block, "animation_data", None) is None:
             return
+        places: dict[str, tuple[int, str] | None] = {}
         for curve in live_curves(block):
-            if match := _OWNER_AND_FIELD.match(curve.data_path):
-                try:
-                    owner = block.path_resolve(match[1]) if match[1] else block
-                except ValueError:  # a curve left over from something deleted
-                    continue
-                if isinstance(owner, bpy.types.bpy_struct):
-                    fields = self._animated.setdefault(owner.as_pointer(), {})
-                    fields.setdefault(match[2] or match[3], set()).add(curve.array_index)
+            if (path := curve.data_path) not in places:
+                places[path] = _animated_place(block, path)
+            if place := places[path]:
+                self._animated.setdefault(place[0], {}).setdefault(place[1], set()).add(curve.array_index)
         for curve in (*action_curves(block), *strip_curves(block), *drivers(block)):
             if curve.data_path.startswith(prefix) and not curve.data_path.startswith(_IGNORED_CURVES):
                 self.add_curve(curve)
@@ -163,8 +166,9 @@ class _RigHasher(Hasher):
             self.add_array(mesh.loops, "vertex_index", 1, np.int32)
 
     def _add_members(self, settings: Any, names: tuple[str, ...]) -> None:
+        stored = set(settings.keys())
         for name in names:
-            if settings.is_property_set(name, ghost=False):
+            if name in stored:
                 known = len(self.values)
                 self.add_settings(getattr(settings, name))
                 self.values += (name,) if len(self.values) > known else ()
@@ -173,7 +177,8 @@ class _RigHasher(Hasher):
         self.add_values(obj, (*TRANSFORM_PATHS, "rotation_mode"))
         self.values += (obj.rigid_body is None, obj.is_editable)
         # The mesh and the modifiers of a line, a track, a terrain or level water only draw it.
-        is_only_shown = is_drawn(obj) or is_level_water(obj)
+        kinds = enabled_kinds(obj)
+        is_only_shown = bool(kinds & DRAWN_KINDS) or ("water" in kinds and is_level_water(obj))
         modifiers = () if is_only_shown else obj.modifiers
         self.refer_to(None if is_only_shown else obj.data)
         self.refer_to(obj.parent)
@@ -203,26 +208,26 @@ class _RigHasher(Hasher):
                 self.refer_to(member)
         if obj.field and obj.field.type != "NONE":
             self.add_struct(obj.field, MAX_DEPTH)
-        if is_body(obj):
+        if "body" in kinds:
             if root := robot_root(obj):
                 self.refer_to(root)
                 self.values.append(robot_settings(root).self_collision)
             self.add_settings(body_settings(obj))
             self._add_members(object_settings(obj), BODY_ROLES)
-        if is_track(obj):
+        if "track" in kinds:
             self.add_settings(track_settings(obj))
             named = (item.object for item in track_settings(obj).wheels if item.object and item.model == "AUTO")
             self.values += (TrackWheelModel.from_name(wheel.name).value for wheel in named)
             self.values += (holds_own_geometry(obj),)
-        if is_terrain(obj):
+        if "terrain" in kinds:
             self.add_settings(terrain_settings(obj))
             self.values += (holds_own_geometry(obj),)
-        if is_joint(obj):
+        if "joint" in kinds:
             self.add_settings(joint_settings(obj))
-        if is_line(obj):
+        if kinds & {"wire", "cable"}:
             self.add_settings(line_settings(obj))
-            self.values += (is_wire(obj), is_cable(obj), holds_own_geometry(obj))
-        if is_water(obj):
+            self.values += ("wire" in kinds, "cable" in kinds, holds_own_geometry(obj))
+        if "water" in kinds:
             self.add_settings(water_settings(obj))
         if has_settings(obj):
             self._add_members(object_settings(obj), (*FLUID_PARAMETERS, "merging", "part"))

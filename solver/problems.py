@@ -11,6 +11,8 @@ import numpy as np
 
 from .limits import MAX_COORDINATE
 
+_NUMBERS = (float, int, np.number)
+
 
 @dataclass(frozen=True)
 class Problem:
@@ -62,7 +64,7 @@ class Checker:
     def number(
         self, label: str, value: Any, lowest: float = -math.inf, highest: float = math.inf, unit: str = ""
     ) -> bool:
-        if not isinstance(value, int | float | np.number):
+        if not isinstance(value, _NUMBERS):
             return self.require(False, f"{label} is {value!r}. Give a number.")
         if lowest <= value <= highest:
             return True
@@ -83,6 +85,11 @@ class Checker:
     def vector(self, label: str, value: Any, lowest: float, highest: float, unit: str = "", count: int = 3) -> bool:
         if not (hasattr(value, "__len__") and len(value) == count):
             return self.require(False, f"{label} is {value!r}. Give {count} numbers.")
+        for part in value:  # the usual case, without making labels
+            if type(part) is not float or not lowest <= part <= highest:
+                break
+        else:
+            return True
         return all(
             self.number(f"{label} {axis}", part, lowest, highest, unit)
             for axis, part in zip("WXYZ" if count == 4 else "XYZ"[:count], value, strict=True)

@@ -200,7 +200,8 @@ class FrameCache:
 
     def _record(self, step: int) -> None:
         simulation = self._simulation
-        self._poses[step] = simulation.poses()[self._indices] * self._to_units
+        in_metres = simulation.poses().take(self._indices, 0)
+        self._poses[step] = in_metres if self.rig.metres_per_unit == 1 else in_metres * self._to_units
         self.store.note_use(self._poses[step].nbytes)
         try:
             for cache in (self.lines, self.terrains, self.instances):

@@ -56,6 +56,14 @@ def _races_the_interface(scene: bpy.types.Scene) -> bool:
     return threading.current_thread() is not threading.main_thread() and not scene.render.use_lock_interface
 
 
+def _has_pending_edits(scene: bpy.types.Scene) -> bool:
+    """Before a frame change: whether anything has been tagged since the scene was last evaluated."""
+    functions: Any = bpy.types.Depsgraph.bl_rna.functions
+    kinds = [kind.identifier for kind in functions["id_type_updated"].parameters["id_type"].enum_items]
+    graphs = [layer.depsgraph for layer in scene.view_layers]
+    return any(graph is None or any(map(graph.id_type_updated, kinds)) for graph in graphs)
+
+
 def _keeps_display(scene: bpy.types.Scene) -> bool:
     """At rest the display is removed, unless it will be needed when it is slow or unsafe to add."""
     return _is_rendering or _is_playing() or not (bpy.app.background or scene.render.use_lock_interface)
@@ -146,7 +154,7 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
         return
     known = player.problems
     # A script's edits fire no event. While playing or rendering, no script is editing.
-    if player.is_dirty or not (_is_rendering or _is_playing()):
+    if player.is_dirty or not (_is_rendering or _is_playing() or player.is_stepping_through_crowd):
         player.sync()
     if player.can_play and not _is_rendering and not compiling.is_ready(player.rig.model):
         player.is_behind = True
@@ -172,6 +180,8 @@ def _show(scene: bpy.types.Scene, depsgraph: bpy.types.Depsgraph) -> None:
 def _before_frame_change(scene: bpy.types.Scene, *_: Any) -> None:
     if not sampling.is_sampling() and not _is_rendering:
         player = players.player_of(scene)
+        if player.is_stepping_through_crowd and not _is_playing() and _has_pending_edits(scene):
+            player.is_dirty = True
         player.absorb_baked_edits()
         # Written after the change, these would be evaluated twice.
         player.show_cached_instances()

@@ -31,6 +31,8 @@ from .water_display import show_waters
 _WHOLE = 1e-4
 # The disk is not filled with frames that may never be wanted.
 _FRAMES_AHEAD_ON_DISK = 100
+# In data-blocks. Hashing more than these on every frame would take several times as long as showing it.
+_CROWD = 200
 
 
 class Player:
@@ -52,6 +54,7 @@ class Player:
         self._ignored: list[Problem] = []
         self._sightings: dict[int, Sighting] = {}
         self._sighted_frame = 0.0
+        self._shown_frame = math.inf
         self._size_problems: list[Problem] = []
         self._display: Display | None = None
 
@@ -87,6 +90,12 @@ class Player:
     @property
     def is_at_rest(self) -> bool:
         return self.rig is None or bool(self.rig.timeline.steps_at(self.frame) == 0)
+
+    @property
+    def is_stepping_through_crowd(self) -> bool:
+        """A large rig goes on to its next frame. Only edits that Blender has tagged are then looked for."""
+        ahead = self.scene.frame_current_final - self._shown_frame
+        return bool(self.rig and len(self.rig.blocks) > _CROWD and 0 < ahead <= self.rig.timeline.stretch + _WHOLE)
 
     def sync(self) -> None:
         """Translate the scene again if it has changed."""
@@ -178,7 +187,7 @@ class Player:
 
     def show(self, depsgraph: bpy.types.Depsgraph, *, keep_display: bool, seconds: float = math.inf) -> None:
         """Simulate up to the scene's frame, for at most `seconds`, and show the result."""
-        self.is_behind = False
+        self.is_behind, self._shown_frame = False, self.scene.frame_current_final
         is_editing = self.is_at_rest and not keep_display
         if self.can_play and self.rig.lines and not (is_editing and all(map(is_frozen, self.rig.lines))):
             self._show_lines(seconds, is_editing)

@@ -16,6 +16,7 @@ FORMAT_VERSION = 1
 # What a body may be besides.
 BODY_ROLES = ("circle", "wheel", "tire", "vehicle", "shovel", "emitter", "sink")
 FLUID_PARAMETERS = ("hydrodynamics", "aerodynamics")
+DRAWN_KINDS = frozenset(("wire", "cable", "track", "terrain", "instances"))
 AIR_PATH = "drawbar.air."
 
 
@@ -121,6 +122,13 @@ def _is_enabled(obj: bpy.types.Object, kind: str) -> bool:
     return getattr(object_settings(obj), kind).enabled
 
 
+def enabled_kinds(obj: bpy.types.Object) -> set[str]:
+    """The names of its groups of settings that are switched on. Faster than asking for each."""
+    settings = object_settings(obj) if has_settings(obj) else None
+    stored = () if settings is None else settings.keys()
+    return {kind for kind in stored if getattr(getattr(settings, kind, None), "enabled", False)}
+
+
 def is_wire(obj: bpy.types.Object) -> bool:
     return _is_enabled(obj, "wire")
 
@@ -148,7 +156,7 @@ def is_instances(obj: bpy.types.Object) -> bool:
 
 def is_drawn(obj: bpy.types.Object) -> bool:
     """Whether Drawbar writes its mesh."""
-    return is_line(obj) or is_track(obj) or is_terrain(obj) or is_instances(obj)
+    return not DRAWN_KINDS.isdisjoint(enabled_kinds(obj))
 
 
 def is_water(obj: bpy.types.Object) -> bool:

@@ -6,9 +6,14 @@ from typing import Any
 from bpy import props
 
 
+def _report_edit(settings: Any, context: Any) -> None:
+    """Blender tells its dependency graph of a script's edit only if the property has such a callback."""
+
+
 def _overridable(make: Callable[..., Any]) -> Callable[..., Any]:
     def field(name: str, description: str, *, keyable: bool = False, **options: Any) -> Any:
         marks = {"ANIMATABLE"} if keyable else set()
+        options.setdefault("update", _report_edit)
         return make(name=name, description=description, options=marks, override={"LIBRARY_OVERRIDABLE"}, **options)
 
     return field
