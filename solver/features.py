@@ -19,6 +19,7 @@ from .emitter.feature import Emitters
 from .fields.feature import ForceFields
 from .fluid.feature import Fluids
 from .fluid.probing import probe_water, probe_wind
+from .jit import team
 from .jit.functions import Kernel
 from .joints.feature import Joints
 from .materials import ReductionMode
@@ -49,7 +50,7 @@ FEATURES: tuple[type[Feature], ...] = (
     MouseSprings,
     Merging,
 )
-_CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS)
+_CORE_KERNELS: tuple[Kernel[..., Any], ...] = (*solvers.KERNELS, *detector.KERNELS, *world.KERNELS, *team.KERNELS)
 _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
     collide_concave: (TriangleMesh, HeightField, HollowCylinder, HollowCone),
     fit_slabs: (TriangleMesh, HeightField),
@@ -59,6 +60,7 @@ _SHAPE_KERNELS: dict[Kernel[..., Any], tuple[type, ...]] = {
 ALL_KERNELS: tuple[Kernel[..., Any], ...] = (
     *solvers.KERNELS,
     *world.KERNELS,
+    *team.KERNELS,
     *(kernel for feature in FEATURES for kernel in feature.kernels),
     probe_water,
     probe_wind,

@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, Record, Small, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.vectors import Vec3, highest, is_below, lowest
 from .padding import padded_box
 from .pairing import Pairing, begin_contact, may_collide, room_for
@@ -92,12 +92,13 @@ def _search(
 
 @kernel
 def find_pairs(bodies: Array[Rigid], search: Search, pairing: Pairing, contacts: Array[Contact], crew: Crew) -> None:
-    task = next_task(crew, -1)
-    while task * NODES_PER_TASK < 2 * search.nodes[0].item_count - 1:
+    tasks = tasks_for(2 * search.nodes[0].item_count - 1, NODES_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         first = task * FINDS_PER_TASK
         last = first + FINDS_PER_TASK - 1
         search.counts[task] = _search(bodies, search, pairing, contacts, task, search.drafts, first, last)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
 
 
 @kernel
@@ -186,8 +187,9 @@ def begin_pairs(
     crew: Crew,
 ) -> None:
     """Make the finds the contacts from `first` on, carrying known ones over."""
-    task = next_task(crew, -1)
-    while task * PAIRS_PER_TASK < count:
+    tasks = tasks_for(count, PAIRS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         for index in range(task * PAIRS_PER_TASK, min((task + 1) * PAIRS_PER_TASK, count)):
             find, contact, watch = finds[index], pairs.contacts[first + index], pairs.watches[first + index]
             if find.old < 0:
@@ -201,4 +203,4 @@ def begin_pairs(
             contact.first_point, contact.next_of_b = find.first_point, find.next_of_b
             contact.quiet_until = watch.quiet_until = -math.inf
             watch.phase, watch.is_touching = contact.phase, False
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)

@@ -6,7 +6,7 @@ import math
 
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import X_AXIS, Vec3, add_scaled, dot
 from .closed_forms import from_box
@@ -143,8 +143,9 @@ def _detect(
 def collide_concave(
     bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    strain, task = 0.0, next_task(crew, -1)
-    while task * CONTACTS_PER_TASK < count:
+    strain, tasks = 0.0, tasks_for(count, CONTACTS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         watched = list_watched(pairs, task, count, CONCAVE_PAIR, scratch.watched)
         for place in range(watched):
             index = take_watched(bodies, pairs, scratch.watched, place, watched)
@@ -153,5 +154,5 @@ def collide_concave(
             if is_stale(bodies, pair, a, b, clock):
                 strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
             place_points(bodies, pairs, index, clock)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return strain

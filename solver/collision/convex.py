@@ -6,7 +6,7 @@ import math
 
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import rotate, unrotate
 from ..math.vectors import Z_AXIS, ZERO, Vec3, add_scaled, dot, highest
 from .clipping import clip_faces, face_of_b
@@ -128,8 +128,9 @@ def _detect(
 def collide_convex(
     bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    task = next_task(crew, -1)
-    while task * CONTACTS_PER_TASK < count:
+    tasks = tasks_for(count, CONTACTS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         watched = list_watched(pairs, task, count, CONVEX_PAIR, scratch.watched)
         for place in range(watched):
             index = take_watched(bodies, pairs, scratch.watched, place, watched)
@@ -138,5 +139,5 @@ def collide_convex(
             if is_stale(bodies, pair, a, b, clock):
                 _detect(a, b, pair, pairs.points, geometry, scratch)
             place_points(bodies, pairs, index, clock)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return 0.0

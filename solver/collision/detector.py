@@ -27,7 +27,7 @@ KERNELS = (
     *(list_touching, arm_rebounds, add_contact_forces),
 )
 # With less work than this for it, waking a thread costs more than it saves.
-_COLLIDERS_PER_THREAD, _SEARCHES_PER_THREAD, _PAIRS_PER_THREAD = 1500, 300, 700
+_COLLIDERS_PER_THREAD, _SEARCHES_PER_THREAD, _PAIRS_PER_THREAD = 450, 300, 350
 _MOST_PAIRS_HELD_TWICE = 200_000
 
 
@@ -150,7 +150,10 @@ class Detector:
             del contacts, points
             self._renew_in_place(count, reserved)
             return
-        self._use(renewed(self._spare_contacts, count), count, renewed(self._spare_points, reserved), reserved)
+        # With room for the pairs that will be added until the next time, so that they need no copy.
+        budget = int(clock["pair_budget"][0])
+        room = renewed(self._spare_points, reserved * budget // max(count, 1))
+        self._use(renewed(self._spare_contacts, budget), count, room, reserved)
         self._spare_contacts, self._spare_points = contacts, points
         if count:
             self._begin_pairs(count, contacts, points, 0)

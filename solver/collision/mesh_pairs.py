@@ -6,7 +6,7 @@ import math
 
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import inverse, rotate
 from ..math.vectors import ONES, Z_AXIS, add_scaled, dot, length
 from .interior import burial
@@ -164,8 +164,9 @@ def _detect(
 def collide_mesh_pairs(
     bodies: Array[Rigid], pairs: Pairs, count: int, geometry: Geometry, clock: Clock, scratch: Scratch, crew: Crew
 ) -> float:
-    strain, task = 0.0, next_task(crew, -1)
-    while task * CONTACTS_PER_TASK < count:
+    strain, tasks = 0.0, tasks_for(count, CONTACTS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         watched = list_watched(pairs, task, count, MESH_PAIR, scratch.watched)
         for place in range(watched):
             index = take_watched(bodies, pairs, scratch.watched, place, watched)
@@ -174,5 +175,5 @@ def collide_mesh_pairs(
             if is_stale(bodies, pair, a, b, clock):
                 strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
             place_points(bodies, pairs, index, clock)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return strain

@@ -6,7 +6,7 @@ import math
 
 from ..dynamics.state import BODIES_PER_TASK, REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import compose, rotate
 from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
 from .pairing import AUTOMATIC_OFFSET
@@ -76,8 +76,9 @@ def place_colliders(
     clock: Clock,
     crew: Crew,
 ) -> int:
-    outcome, task = ALL_VOID if clock.are_pairs_stale else ALL_FIT, next_task(crew, -1)
-    while task * BODIES_PER_TASK < len(colliders):
+    outcome, tasks = ALL_VOID if clock.are_pairs_stale else ALL_FIT, tasks_for(len(colliders), BODIES_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         index = next_collider(colliders, task * BODIES_PER_TASK - 1)
         while index < min((task + 1) * BODIES_PER_TASK, len(colliders)):
             collider = colliders[index]
@@ -90,7 +91,7 @@ def place_colliders(
             elif not (is_below(collider.padded_lower, lower) and is_below(upper, collider.padded_upper)):
                 is_leaving[index], outcome = True, max(outcome, SOME_LEAVE)
             index = next_collider(colliders, index)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return outcome
 
 

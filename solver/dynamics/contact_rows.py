@@ -17,7 +17,7 @@ from ..collision.records import (
     Pairs,
 )
 from ..jit import Array, Small, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import compose, perpendicular, rotate
 from ..math.vectors import ZERO, Vec3, Vec6, add_scaled, cross, dot, length
 from .contact_springs import point_stiffness
@@ -216,12 +216,13 @@ def write_contact_rows(
     first_block: int,
     crew: Crew,
 ) -> None:
-    task = next_task(crew, -1)
-    while task * _CONTACTS_PER_TASK < count:
+    tasks = tasks_for(count, _CONTACTS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         for index in range(task * _CONTACTS_PER_TASK, min((task + 1) * _CONTACTS_PER_TASK, count)):
             contact, block = pairs.contacts[with_rows[index]], system.blocks[first_block + index]
             _write_contact(bodies, pairs, contact, clock, system, block)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
 
 
 @helper
@@ -248,9 +249,10 @@ def _read_contact(contact: Contact, points: Array[ContactPoint], system: Rows, b
 def read_contact_rows(
     pairs: Pairs, with_rows: Array[Small], count: int, system: Rows, first_block: int, crew: Crew
 ) -> None:
-    task = next_task(crew, -1)
-    while task * _CONTACTS_PER_TASK < count:
+    tasks = tasks_for(count, _CONTACTS_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         for index in range(task * _CONTACTS_PER_TASK, min((task + 1) * _CONTACTS_PER_TASK, count)):
             contact, block = pairs.contacts[with_rows[index]], system.blocks[first_block + index]
             _read_contact(contact, pairs.points, system, block, rows_per_point(pairs.rules[contact.rule]))
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)

@@ -5,7 +5,7 @@ from __future__ import annotations
 import math
 
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, next_task
+from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import clamp, rotate, unrotate
 from ..math.vectors import ONES, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .added_inertia import inertia_for, keep_added_inertia, raise_added_inertia, smooth_spin
@@ -206,7 +206,9 @@ def _check_rows(bodies: Array[Rigid], system: Rows, island: Island, clock: Clock
         error = block_capacity = 0.0
         tolerance = min(1e-4 * lenience * lenience, 1.0) * resting
         if block.is_coarse:
-            tolerance = min(2.0 * lenience, 8.0) * min(_COARSE_FORCE * island.load * clock.kick, _COARSE_WEIGHTS * resting)
+            tolerance = min(2.0 * lenience, 8.0) * min(
+                _COARSE_FORCE * island.load * clock.kick, _COARSE_WEIGHTS * resting
+            )
         for place in range(block.first_row, block.first_row + block.row_count):
             row = system.rows[place]
             if _is_grip(system, block, place):
@@ -346,11 +348,12 @@ def solve_directly(
 ) -> tuple[bool, float]:
     """Returns whether any island had to be solved, and the strain: above 1, a shorter substep is called for."""
     has_solved, strain, stride = False, 0.0, 1 + island_count // _MAX_TASKS
-    task = next_task(crew, -1)
-    while task * stride < island_count:
+    tasks = tasks_for(island_count, stride)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         for index in range(task * stride, min((task + 1) * stride, island_count)):
             if islands[index].node_count:
                 has_solved |= _solve_stage(bodies, system, islands[index], matrix, clock, stage)
                 strain = max(strain, islands[index].strain)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return has_solved, strain

@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, finish_task, next_task, wait_for
+from ..jit.crews import Crew, finish_task, leave, next_task, next_ticket, tasks_for, wait_for
 from ..math.rotations import compose, inverse, rotate, rotation_vector, turned, unrotate
 from ..math.vectors import ONES, X_AXIS, Y_AXIS, Z_AXIS, ZERO, ZERO6, Vec3, Vec6, add_scaled, dot, length
 from .inertia import can_tumble, crossed_products, gyroscopic_factors, look_ahead
@@ -82,8 +82,9 @@ def kick_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> bool:
 
     Returns whether some bodies that are not dynamic ride on others.
     """
-    has_passengers, task = False, next_task(crew, -1)
-    while task * BODIES_PER_TASK < len(bodies):
+    has_passengers, tasks = False, tasks_for(len(bodies), BODIES_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         index, end = bodies_of_task(bodies, task)
         while index < end:
             body = bodies[index]
@@ -98,7 +99,7 @@ def kick_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> bool:
                 look_ahead(body, body.velocity, body.spin, clock.substep)
                 has_passengers |= body.leader >= 0
             index = next_body(bodies, index)
-        task = next_task(crew, task)
+        task = next_task(crew, task, tasks)
     return has_passengers
 
 
@@ -144,7 +145,7 @@ def move_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> int:
 
     In three stages: check, move, and put the members of merged groups in their seats.
     """
-    count, failed, ticket = (len(bodies) - 1) // BODIES_PER_TASK + 1, 0, next_task(crew, -1)
+    count, failed, ticket = tasks_for(len(bodies), BODIES_PER_TASK), 0, next_ticket(crew, -1)
     while ticket < 3 * count:
         stage = ticket // count
         wait_for(crew, stage * count)
@@ -161,19 +162,21 @@ def move_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> int:
         if stage == 2 and not clock.has_failed:
             clock.last_substep = 0.0 if clock.is_double else clock.substep
         finish_task(crew)
-        ticket = next_task(crew, ticket)
+        ticket = next_ticket(crew, ticket)
+    leave(crew)
     return failed
 
 
 @kernel
 def glide_bodies(bodies: Array[Rigid], clock: Clock, crew: Crew) -> None:
     """The second half of a double step."""
-    task = next_task(crew, -1)
-    if task == 0:
-        clock.last_substep = clock.substep
-    while task * BODIES_PER_TASK < len(bodies):
+    tasks = tasks_for(len(bodies), BODIES_PER_TASK)
+    task = next_task(crew, -1, tasks)
+    while task < tasks:
         index, end = bodies_of_task(bodies, task)
         while index < end:
             _glide(bodies[index], clock)
             index = next_body(bodies, index)
-        task = next_task(crew, task)
+        if task == 0:
+            clock.last_substep = clock.substep
+        task = next_task(crew, task, tasks)

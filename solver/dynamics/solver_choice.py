@@ -73,15 +73,15 @@ def _belongs_to_machine(a: Member, b: Member) -> bool:
 @helper
 def _overload_ratio(links: Array[Link], grouping: Grouping, island: Island) -> float:
     """The load ratio above which contacts are solved directly, raised until few enough are."""
-    ratio = _OVERLOAD_RATIO
+    ratio, listed, first, count = _OVERLOAD_RATIO, grouping.contact_order, island.first_contact, island.contact_count
     while True:
         overloaded = 0
-        for place in range(island.first_contact, island.first_contact + island.contact_count):
-            link = links[grouping.contact_order[place]]
+        for place in range(first, first + count):
+            link, grouping.next_support[overloaded] = links[listed[place]], listed[place]
             overloaded += int(_is_overloaded(grouping.members[link.body_a], grouping.members[link.body_b], ratio))
         if overloaded <= _OVERLOADED_CONTACTS:
             return ratio
-        ratio *= 4.0
+        ratio, listed, first, count = 4.0 * ratio, grouping.next_support, 0, overloaded
 
 
 @helper

@@ -7,7 +7,7 @@ from ..math.vectors import Quat, Vec3, Vec6
 
 # Tolerances are scaled by the weight a mass has on Earth, also in a scene without gravity.
 REFERENCE_GRAVITY = 9.81
-BODIES_PER_TASK = 256
+BODIES_PER_TASK = 128
 # As in SolveType.
 AUTOMATIC, DIRECT, ITERATIVE, SPLIT, DIRECT_AND_ITERATIVE = range(5)
 

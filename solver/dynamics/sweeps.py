@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from ..collision.records import Pairs
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, finish_task, next_task, wait_for
+from ..jit.crews import Crew, finish_task, leave, next_ticket, wait_for
 from .batches import Batches, fetch_batches, finish_batch, relax_batch, start_batch
 from .colouring import Plan, SweepGroup, SweepTask
 from .islands import Grouping, Island
@@ -49,7 +49,7 @@ def _next_groups(shared: int, count: int, crew: Crew, first: int) -> tuple[int, 
     """The range that this thread is to work on after the one that began at `first`, which starts at −1."""
     if shared != SMALL_GROUPS:
         return shared, shared + int(first < 0)
-    first = _GROUPS_PER_TASK * next_task(crew, first // _GROUPS_PER_TASK)
+    first = _GROUPS_PER_TASK * next_ticket(crew, first // _GROUPS_PER_TASK)
     return first, min(first + _GROUPS_PER_TASK, count)
 
 
@@ -71,7 +71,7 @@ def start_sweeps(
         for index in range(first, end):
             group = plan.groups[index]
             end_batch = plan.tasks[group.first_task + group.task_count - 1].end_batch
-            ticket = next_task(inner, -1) if index == shared or not group.is_shared else group.task_count
+            ticket = next_ticket(inner, -1) if index == shared or not group.is_shared else group.task_count
             while ticket < group.task_count:
                 task = plan.tasks[group.first_task + ticket]
                 wait_for(inner, task.waits_for)
@@ -79,8 +79,9 @@ def start_sweeps(
                     fetch_batches(pairs.links, pairs.points, plan, batch, end_batch)
                     start_batch(bodies, pairs.links, pairs.points, grouping.members, plan, work.batches, batch, clock)
                 finish_task(inner)
-                ticket = next_task(inner, ticket)
+                ticket = next_ticket(inner, ticket)
         first, end = _next_groups(shared, count, crew, first)
+    leave(crew)
 
 
 @helper
@@ -138,7 +139,7 @@ def _sweep_group(
     """The pass after the last sweep finishes. The batches of one that must be the last are finished as they go."""
     fall, plan = REFERENCE_GRAVITY * clock.substep, work.plan
     island, has_joints = grouping.islands[group.first_island], _has_joints(grouping.islands, group)
-    ticket, number, start = next_task(crew, -1), 0, 0
+    ticket, number, start = next_ticket(crew, -1), 0, 0
     while True:
         while ticket >= start + group.task_count:
             number, start = number + 1, start + group.task_count
@@ -168,7 +169,7 @@ def _sweep_group(
         if is_wrong and group.last_wrong < number:
             group.last_wrong = number
         finish_task(crew)
-        ticket = next_task(crew, ticket)
+        ticket = next_ticket(crew, ticket)
 
 
 @kernel
@@ -192,3 +193,4 @@ def sweep(
             if index == shared or not group.is_shared:
                 _sweep_group(bodies, pairs, system, nodes, grouping, work, group, clock, inner)
         first, end = _next_groups(shared, count, crew, first)
+    leave(crew)

@@ -32,7 +32,7 @@ _Feature = TypeVar("_Feature", bound=Feature)
 
 KERNELS = (set_clock, kick_bodies, carry_passengers, move_bodies, glide_bodies, aim_bodies, write_origin_poses)
 # With less work than this for it, waking a thread costs more than it saves.
-_BODIES_PER_THREAD = 700
+_BODIES_PER_THREAD = 400
 # In a crowd of this many dynamic bodies, no one of them is followed closely, and a step is costly.
 _CROWD = 400
 _CLOCK_SETTINGS = (

@@ -97,7 +97,9 @@ def _load(context: Any, builder: Any, place: _Place) -> Any:
     if place.annotation is Small:
         small = builder.load(builder.bitcast(place.address, cgutils.int32_t.as_pointer()))
         return builder.sext(_mark(builder, small, place), cgutils.intp_t)
-    data = builder.load(builder.bitcast(place.address, context.get_data_type(kind).as_pointer()), align=_alignment(kind))
+    data = builder.load(
+        builder.bitcast(place.address, context.get_data_type(kind).as_pointer()), align=_alignment(kind)
+    )
     return context.data_model_manager[kind].from_data(builder, _mark(builder, data, place))
 
 

@@ -200,7 +200,9 @@ def _is_below(builder: Any, a: Any, b: Any) -> Any:
 
 
 def _is_below_six(builder: Any, a: Any, b: Any) -> Any:
-    return builder.and_(*(_is_below(builder, *pair) for pair in zip(halves(builder, a), halves(builder, b), strict=True)))
+    return builder.and_(
+        *(_is_below(builder, *pair) for pair in zip(halves(builder, a), halves(builder, b), strict=True))
+    )
 
 
 def _define_all() -> None:

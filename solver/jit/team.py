@@ -7,47 +7,19 @@ import os
 import sys
 import threading
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any
 
-from .crews import Crew
+from .crews import Crew, await_returns, linger
 from .records import zeros
 
 # More gain little, since part of every step is serial.
 MAX_AUTOMATIC_THREADS = 8
 # For a kernel's last parameter, where the caller does all the work.
 ALONE = zeros(Crew, 1)
-
-
-class _Pool:
-    def __init__(self) -> None:
-        self.reset()
-
-    def reset(self) -> None:
-        self.jobs: SimpleQueue[Any] = SimpleQueue()
-        self.lock, self.size = threading.Lock(), 0
-
-    def grow(self, size: int) -> None:
-        while self.size < size:
-            threading.Thread(target=_serve, args=(self.jobs,), name="Drawbar", daemon=True).start()
-            self.size += 1
-
-
-def _serve(jobs: SimpleQueue[Any]) -> None:
-    while True:
-        _do(*jobs.get())
-
-
-def _do(kernel: Callable[..., Any], arguments: tuple[Any, ...], results: SimpleQueue[Any]) -> None:
-    try:
-        results.put(kernel(*arguments))
-    except Exception as error:
-        results.put(error)
-
-
-_pool = _Pool()
-if hasattr(os, "register_at_fork"):
-    os.register_at_fork(after_in_child=_pool.reset)
+_NOTHING_COUNTED = (0,) * (len(ALONE.dtype) - 3)
+KERNELS = (linger, await_returns)
 
 
 def _yield_address() -> int:
@@ -62,11 +34,46 @@ def _core_count() -> int:
     return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
+class _Pool:
+    def __init__(self) -> None:
+        self._yield_address = _yield_address()
+        self.reset()
+
+    def reset(self) -> None:
+        self.jobs: SimpleQueue[Any] = SimpleQueue()
+        self.lock, self.size = threading.Lock(), 0
+        self.crew, self.call = zeros(Crew, 1), 0
+
+    def begin_call(self, helpers: int) -> None:
+        self.call += 1
+        self.crew[0] = (True, *_NOTHING_COUNTED, self.call, self._yield_address)
+        while self.size < helpers:
+            threading.Thread(target=_serve, args=(self.jobs, self.crew), name="Drawbar", daemon=True).start()
+            self.size += 1
+
+
+def _serve(jobs: SimpleQueue[Any], crew: Any) -> None:
+    while True:
+        linger(crew, _do(*jobs.get()))
+
+
+def _do(kernel: Callable[..., Any], arguments: tuple[Any, ...], results: SimpleQueue[Any], call: int) -> int:
+    try:
+        results.put(kernel(*arguments))
+    except Exception as error:
+        results.put(error)
+    return call
+
+
+_pool = _Pool()
+if hasattr(os, "register_at_fork"):
+    os.register_at_fork(after_in_child=_pool.reset)
+
+
 class Team:
     def __init__(self, threads: int) -> None:
         """Zero threads means one for each core."""
         self.size = threads or min(_core_count(), MAX_AUTOMATIC_THREADS)
-        self._crew, self._fresh = zeros(Crew, 1), (True, 0, 0, _yield_address())
 
     def run(self, threads: int, kernel: Callable[..., Any], *arguments: Any, own: Sequence[Any] = ()) -> Any:
         """Call the kernel on up to this many threads, with each one's item of `own` and a Crew added.
@@ -75,34 +82,33 @@ class Team:
         """
         if threads < 2 or self.size < 2 or not _pool.lock.acquire(blocking=False):
             return kernel(*arguments, own[0], ALONE) if own else kernel(*arguments, ALONE)
-        return self._run_shared(threads, kernel, arguments, own)
-
-    def _run_shared(
-        self, threads: int, kernel: Callable[..., Any], arguments: tuple[Any, ...], own: Sequence[Any]
-    ) -> Any:
         try:
-            self._crew[0] = self._fresh
-            calls = [(*arguments, *own[each : each + 1], self._crew) for each in range(min(threads, self.size))]
-            results = _share(kernel, calls)
+            results = _share(kernel, _calls(min(threads, self.size), arguments, own))
         finally:
             _pool.lock.release()
         return tuple(map(max, zip(*results, strict=True))) if isinstance(results[0], tuple) else max(results)
 
 
+def _calls(count: int, arguments: tuple[Any, ...], own: Sequence[Any]) -> list[tuple[Any, ...]]:
+    return [(*arguments, *own[each : each + 1], _pool.crew) for each in range(count)]
+
+
 def _share(kernel: Callable[..., Any], calls: list[tuple[Any, ...]]) -> list[Any]:
     answers: SimpleQueue[Any] = SimpleQueue()
-    _pool.grow(len(calls) - 1)
+    helpers, results = len(calls) - 1, []
+    _pool.begin_call(helpers)
     for call in calls[1:]:
-        _pool.jobs.put((kernel, call, answers))
-    results = []
+        _pool.jobs.put((kernel, call, answers, _pool.call))
     try:
         results.append(kernel(*calls[0]))
     finally:
-        for _ in calls[1:]:
-            try:
+        with suppress(Empty):
+            while helpers:
                 _pool.jobs.get_nowait()  # no thread has come for it, and the work is done
-            except Empty:
-                results.append(answers.get())
+                helpers -= 1
+        if answers.qsize() < helpers:
+            await_returns(_pool.crew, helpers)
+        results += [answers.get() for _ in range(helpers)]
     for result in results:
         if isinstance(result, Exception):
             raise result

@@ -7,7 +7,7 @@ import math
 from ..dynamics.rows import HOLD, OFF, SLOP, SPRING, Block, Rows
 from ..dynamics.state import Clock, Rigid
 from ..jit import Array, helper, kernel
-from ..jit.crews import Crew, finish_task, next_task, wait_for
+from ..jit.crews import Crew, finish_task, next_task, tasks_for, wait_for
 from ..math.rotations import compose, inverse, rotate, rotation_vector
 from ..math.vectors import ZERO6, Vec6, add_scaled, cross, dot, length
 from .laws import approach_speed, elasticity, hold, set_controller, set_range, target_of
@@ -171,7 +171,8 @@ def write_joint_rows(
     bodies: Array[Rigid], arrays: JointArrays, system: Rows, clock: Clock, only_ahead: bool, crew: Crew
 ) -> None:
     """The controllers are the last task, since a coupling needs the axes of two joints."""
-    count, task = (len(arrays.joints) - 1) // _JOINTS_PER_TASK + 1, next_task(crew, -1)
+    count = tasks_for(len(arrays.joints), _JOINTS_PER_TASK)
+    task = next_task(crew, -1, count)
     while task < count:
         for index in range(task * _JOINTS_PER_TASK, min((task + 1) * _JOINTS_PER_TASK, len(arrays.joints))):
             joint = arrays.joints[index]
@@ -181,7 +182,7 @@ def write_joint_rows(
                 _write_joint(joint, arrays, a, b, system, clock)
             _look_ahead(joint, arrays, a, b, system, clock)
         finish_task(crew)
-        task = next_task(crew, task)
+        task = next_task(crew, task, count)
     if task > count:
         return
     wait_for(crew, count)
