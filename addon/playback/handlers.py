@@ -58,8 +58,8 @@ def _races_the_interface(scene: bpy.types.Scene) -> bool:
 
 def _has_pending_edits(scene: bpy.types.Scene) -> bool:
     """Before a frame change: whether anything has been tagged since the scene was last evaluated."""
-    functions: Any = bpy.types.Depsgraph.bl_rna.functions
-    kinds = [kind.identifier for kind in functions["id_type_updated"].parameters["id_type"].enum_items]
+    described: Any = bpy.types.Depsgraph.bl_rna
+    kinds = [kind.identifier for kind in described.functions["id_type_updated"].parameters["id_type"].enum_items]
     graphs = [layer.depsgraph for layer in scene.view_layers]
     return any(graph is None or any(map(graph.id_type_updated, kinds)) for graph in graphs)
 

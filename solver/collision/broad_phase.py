@@ -22,6 +22,8 @@ NODES_PER_TASK, FINDS_PER_TASK = 128, 1024
 PAIRS_PER_TASK = 256
 _MAX_GROWTHS = 6
 _MAX_LEAVING_SHARE = 0.3
+# Pairs may grow by a quarter before they are found anew. Past this many more, their memory matters most.
+_AMPLE_PAIRS = 30_000
 
 
 class Find(Record):
@@ -120,7 +122,7 @@ def list_pairs(
         index = next_collider(search.colliders, index)
     for index in range(count):
         point_count = _enlist(search.colliders, search.finds[index], index, point_count)
-    clock.pair_budget = count + count // 4 + 32
+    clock.pair_budget = count + min(count // 4, _AMPLE_PAIRS + count // 32) + 32
     return count, point_count
 
 

@@ -13,7 +13,7 @@ from .body_reduction import reduce_by_body
 from .broad_phase import FINDS_PER_TASK, NODES_PER_TASK, Find, Search, begin_pairs, find_pairs, grow_boxes, list_pairs
 from .concave import collide_concave
 from .convex import collide_convex
-from .in_place import move_into_order, with_room
+from .in_place import move_into_order, pack_points, with_room
 from .mesh_pairs import collide_mesh_pairs
 from .padding import ALL_FIT, SOME_LEAVE, pad_all, place_colliders
 from .pairing import Pairing
@@ -160,10 +160,14 @@ class Detector:
 
     def _renew_in_place(self, count: int, reserved: int) -> None:
         self._spare_contacts, self._spare_points = zeros(Contact, 0), zeros(ContactPoint, 0)
+        finds = self._search.finds[:count]
+        packed = pack_points(finds, self.contacts, self.points)
+        # A new buffer gives back the old one's memory now, and takes its own only as it is written to.
+        self.points = with_room(self._spare_points, 0, reserved)
+        self.pairs = self.pairs._replace(points=self.points)
         contacts = with_room(self.contacts, self.contact_count, count)
-        packed = move_into_order(self._search.finds[:count], contacts, self.points)
-        # A new buffer gives back the memory that only the pairs of a busier moment needed.
-        self._use(contacts, count, with_room(self._spare_points, 0, reserved), reserved)
+        move_into_order(finds, contacts)
+        self._use(contacts, count, self.points, reserved)
         self._begin_pairs(count, contacts, packed, 0)
 
     def _begin_pairs(self, count: int, old_contacts: Any, old_points: Any, first: int) -> None:

@@ -25,17 +25,22 @@ def _lines(records: Any) -> np.ndarray:
     return records.view(_LINE).reshape(len(records), records.itemsize // _LINE.itemsize)
 
 
-def move_into_order(finds: Any, contacts: Any, points: Any) -> Any:
-    """Each known contact goes to the place of its find. Returns their points, packed, which they now refer to."""
+def pack_points(finds: Any, contacts: Any, points: Any) -> Any:
+    """Returns those of the contacts that have been found again, which now refer to them."""
+    sources = finds["old"][finds["old"] >= 0]
+    counts = contacts["point_count"][sources]
+    starts = np.cumsum(counts) - counts
+    places = np.repeat(contacts["first_point"][sources] - starts, counts) + np.arange(counts.sum())
+    contacts["first_point"][sources] = starts
+    packed = renewed(points[:0], len(places))
+    np.take(_lines(points), places, axis=0, out=_lines(packed[: len(places)]), mode="clip")
+    return packed
+
+
+def move_into_order(finds: Any, contacts: Any) -> None:
+    """Each known contact goes to the place of its find."""
     known = np.flatnonzero(finds["old"] >= 0)
     sources, lines = finds["old"][known], _lines(contacts)
     for column in range(lines.shape[1]):
         lines[known, column] = lines[sources, column]
     finds["old"][known] = known
-    counts = contacts["point_count"][known]
-    starts = np.cumsum(counts) - counts
-    places = np.repeat(contacts["first_point"][known] - starts, counts) + np.arange(counts.sum())
-    contacts["first_point"][known] = starts
-    packed = renewed(points[:0], len(places))
-    np.take(_lines(points), places, axis=0, out=_lines(packed[: len(places)]), mode="clip")
-    return packed

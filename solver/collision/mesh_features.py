@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 from ..jit import Array, helper
 from ..math.rotations import clamp, rotate, unrotate
-from ..math.vectors import Vec3, add_scaled, cross, dot, length
+from ..math.vectors import Quat, Vec3, add_scaled, cross, dot, length
 from .patches import gather
 from .records import SHEET, Collider, Contact, ContactPoint, Geometry
 from .scratch import Scratch
@@ -24,6 +24,11 @@ _PARALLEL_SINE = 0.01
 SHALLOW, _DEEP = 0.005, 0.2
 
 
+class Pose(NamedTuple):
+    position: Vec3
+    orientation: Quat
+
+
 class Meeting(NamedTuple):
     a: Collider
     b: Collider
@@ -32,6 +37,8 @@ class Meeting(NamedTuple):
     geometry: Geometry
     # The deepest overlap that is looked for.
     depth: float
+    # Of b, when the pair was last detected.
+    last: Pose
 
 
 class Facet(NamedTuple):
@@ -85,7 +92,8 @@ def _believed_side(meeting: Meeting, on_a: Vec3, on_b: Vec3, normal: Vec3, corne
     pair, gap = meeting.pair, dot(on_b - on_a, normal)
     last_gap, shallow = gap, SHALLOW * pair.size
     if pair.is_detected:
-        last_on_b = pair.last_position + rotate(pair.last_orientation, unrotate(pair.orientation, on_b - pair.position))
+        in_b = unrotate(pair.orientation, on_b - pair.position)
+        last_on_b = meeting.last.position + rotate(meeting.last.orientation, in_b)
         last_gap, shallow = dot(last_on_b - on_a, normal), min(shallow + pair.slack, _DEEP * pair.size)
     along, against = known_overlap(meeting, normal), known_overlap(meeting, -normal)
     side = only_side

@@ -14,6 +14,7 @@ from .mesh_features import (
     SHALLOW,
     Facet,
     Meeting,
+    Pose,
     corner_of_facet,
     facet_of_b,
     features_at,
@@ -143,7 +144,13 @@ def _gather_buried(a: Collider, b: Collider, pair: Contact, geometry: Geometry, 
 
 @helper
 def _detect(
-    a: Collider, b: Collider, pair: Contact, points: Array[ContactPoint], geometry: Geometry, scratch: Scratch
+    a: Collider,
+    b: Collider,
+    pair: Contact,
+    last: Pose,
+    points: Array[ContactPoint],
+    geometry: Geometry,
+    scratch: Scratch,
 ) -> float:
     """Returns the strain."""
     if a.kind == PLANE:
@@ -153,10 +160,10 @@ def _detect(
     if pair.is_sensor or not pair.is_detected or pair.separation < -_BURIED * pair.size:
         count = _gather_buried(a, b, pair, geometry, scratch)
     if pair.is_detected:
-        turn = 2.0 * length(pair.orientation - pair.last_orientation)
-        depth = length(pair.position - pair.last_position) + turn * b.reach - pair.separation
+        turn = 2.0 * length(pair.orientation - last.orientation)
+        depth = length(pair.position - last.position) + turn * b.reach - pair.separation
     if count == 0:
-        count = _gather_meeting(Meeting(a, b, pair, points, geometry, depth), scratch)
+        count = _gather_meeting(Meeting(a, b, pair, points, geometry, depth, last), scratch)
     return keep_gathered(pair, points, scratch, count) / pair.size
 
 
@@ -172,8 +179,9 @@ def collide_mesh_pairs(
             index = take_watched(bodies, pairs, scratch.watched, place, watched)
             pair = pairs.contacts[index]
             a, b = pairs.colliders[pair.collider_a], pairs.colliders[pair.collider_b]
+            last = Pose(pair.position, pair.orientation)
             if is_stale(bodies, pair, a, b, clock):
-                strain = max(strain, _detect(a, b, pair, pairs.points, geometry, scratch))
+                strain = max(strain, _detect(a, b, pair, last, pairs.points, geometry, scratch))
             place_points(bodies, pairs, index, clock)
         task = next_task(crew, task, tasks)
     return strain

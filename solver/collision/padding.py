@@ -6,6 +6,7 @@ import math
 
 from ..dynamics.state import BODIES_PER_TASK, REFERENCE_GRAVITY, Clock, Rigid
 from ..jit import Array, helper, kernel
+from ..jit.atomics import prefetch
 from ..jit.crews import Crew, next_task, tasks_for
 from ..math.rotations import compose, rotate
 from ..math.vectors import ONES, ZERO, Vec3, highest, is_below, length, lowest
@@ -17,6 +18,7 @@ from .support import extent
 ALL_FIT, SOME_LEAVE, ALL_VOID = range(3)
 _PADDING_SECONDS = 1 / 50
 _PADDING_SHARE = 0.15
+_FETCH_AHEAD = 4
 
 
 @helper
@@ -67,6 +69,21 @@ def _follow(collider: Collider, body: Rigid, clock: Clock) -> float:
     return collider.odometer + length(body.velocity) * clock.substep + collider.swing + 0.5 * sag(clock)
 
 
+@helper
+def _fetch(bodies: Array[Rigid], colliders: Array[Collider], index: int) -> None:
+    """The records are too far apart for the processor to see that they are read in a row."""
+    later = colliders[min(index + 2 * _FETCH_AHEAD, len(colliders) - 1)]
+    body = bodies[colliders[min(index + _FETCH_AHEAD, len(colliders) - 1)].body]
+    prefetch(later, "kind")
+    prefetch(later, "half_size")
+    prefetch(later, "odometer")
+    prefetch(later, "local_orientation")
+    prefetch(later, "padded_upper")
+    prefetch(body, "velocity")
+    prefetch(body, "position")
+    prefetch(body, "orientation")
+
+
 @kernel
 def place_colliders(
     bodies: Array[Rigid],
@@ -81,6 +98,7 @@ def place_colliders(
     while task < tasks:
         index = next_collider(colliders, task * BODIES_PER_TASK - 1)
         while index < min((task + 1) * BODIES_PER_TASK, len(colliders)):
+            _fetch(bodies, colliders, index)
             collider = colliders[index]
             body = bodies[collider.body]
             leads[index] = _follow(collider, body, clock)

@@ -90,7 +90,6 @@ def is_stale(bodies: Array[Rigid], contact: Contact, a: Collider, b: Collider, c
         if is_kept or (contact.point_count == 0 and separation > margin):
             keep_quiet(contact, a, b, separation)
             return False
-    contact.last_position, contact.last_orientation = contact.position, contact.orientation
     contact.position, contact.orientation, contact.margin = position, orientation, margin
     contact.dynamic_sides = dynamic_sides
     contact.slack = kept_within + max(contact.rest_offset, 0.0) + sag(clock)

@@ -224,8 +224,6 @@ class Contact(Record):
     contact_offset: float
 
     normal: Vec3
-    last_position: Vec3
-    last_orientation: Quat
     # The part of the margin that is needed whichever way the shapes move.
     slack: float
     # How far b would move and turn in this substep.

@@ -18,6 +18,8 @@ from .state import Clock, Rigid, is_held_by_joints
 _SLOP = 4e-4
 _PUSH_SHARE = 0.4
 _PUSH_SIZES_PER_SECOND = 10.0
+# Fetching fewer bodies ahead costs more than it saves.
+_BODIES_IN_CACHE = 20_000
 _TINY = Pack.of([1e-100] * WIDTH)
 
 
@@ -128,13 +130,21 @@ def _read_points(
 
 
 @helper
-def fetch_batches(links: Array[Link], points: Array[ContactPoint], plan: Plan, batch: int, end: int) -> None:
+def fetch_batches(
+    bodies: Array[Rigid], links: Array[Link], points: Array[ContactPoint], plan: Plan, batch: int, end: int
+) -> None:
     """What the two after this one will need. A colour's contacts lie scattered in memory."""
     for lane in range(WIDTH if batch + 2 < end else 0):
         prefetch(links[max(plan.lanes[(batch + 2) * LANES_PER_BATCH + LINKS + lane], 0)], "body_a")
     for lane in range(WIDTH if batch + 1 < end else 0):
         index = plan.lanes[(batch + 1) * LANES_PER_BATCH + LINKS + lane]
-        for place in range(links[index].point_count if index >= 0 else 0):
+        if index < 0:
+            break
+        for side in (links[index].body_a, links[index].body_b):
+            prefetch(bodies[side], "velocity")
+            prefetch(bodies[side], "inverse_mass")
+            prefetch(bodies[side], "inverse_inertia_z")
+        for place in range(links[index].point_count):
             prefetch(points[links[index].first_point + place], "normal")
             prefetch(points[links[index].first_point + place], "normal_force")
 
@@ -187,6 +197,13 @@ def _relax(pack: PointPack, relative: Pack3) -> Pack3:
     change = plus_product(friction_impulse - pack.friction_impulse, normal_impulse - pack.normal_impulse, pack.normal)
     pack.normal_impulse, pack.friction_impulse = normal_impulse, friction_impulse
     return change
+
+
+@helper
+def fetch_motion(bodies: Array[Rigid], plan: Plan, batch: int) -> None:
+    first = batch * LANES_PER_BATCH
+    for place in range(first + READ_A, first + READ_B + WIDTH if len(bodies) > _BODIES_IN_CACHE else 0):
+        prefetch(bodies[max(plan.lanes[place], 0)], "velocity")
 
 
 @helper

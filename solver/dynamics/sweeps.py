@@ -7,7 +7,7 @@ from typing import NamedTuple
 from ..collision.records import Pairs
 from ..jit import Array, helper, kernel
 from ..jit.crews import Crew, finish_task, leave, next_ticket, wait_for
-from .batches import Batches, fetch_batches, finish_batch, relax_batch, start_batch
+from .batches import Batches, fetch_batches, fetch_motion, finish_batch, relax_batch, start_batch
 from .colouring import Plan, SweepGroup, SweepTask
 from .islands import Grouping, Island
 from .ordering import Node
@@ -76,7 +76,7 @@ def start_sweeps(
                 task = plan.tasks[group.first_task + ticket]
                 wait_for(inner, task.waits_for)
                 for batch in range(task.first_batch, task.end_batch):
-                    fetch_batches(pairs.links, pairs.points, plan, batch, end_batch)
+                    fetch_batches(bodies, pairs.links, pairs.points, plan, batch, end_batch)
                     start_batch(bodies, pairs.links, pairs.points, grouping.members, plan, work.batches, batch, clock)
                 finish_task(inner)
                 ticket = next_ticket(inner, ticket)
@@ -162,6 +162,7 @@ def _sweep_group(
                 has_met_tolerance = is_converged and (number < group.fine_sweeps or not is_coarse)
                 _count_unconverged(pairs, grouping, island, has_met_tolerance)
         for batch in range(task.first_batch, task.end_batch):
+            fetch_motion(bodies, plan, min(batch + 1, task.end_batch - 1))
             if not is_over:
                 is_wrong |= relax_batch(bodies, plan, work.batches, batch, tolerance)
             if is_over or number == group.max_sweeps - 1:

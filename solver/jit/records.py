@@ -7,6 +7,8 @@ from typing import TYPE_CHECKING, Any, Generic, TypeVar, get_type_hints, overloa
 
 import numpy as np
 
+from .pages import ask_for_huge_pages
+
 _Item = TypeVar("_Item")
 _CACHE_LINE = 64
 
@@ -74,6 +76,7 @@ def layout(item: Any) -> np.dtype:
 def _aligned_zeros(count: int, kind: np.dtype) -> Any:
     size = int(count) * kind.itemsize
     memory = np.zeros(size + _CACHE_LINE, np.uint8)
+    ask_for_huge_pages(memory)
     start = -memory.__array_interface__["data"][0] % _CACHE_LINE
     return memory[start : start + size].view(kind)
 
