@@ -184,10 +184,12 @@ def _root_of(dot: Callable[..., Any]) -> Callable[..., Any]:
 
 
 def _cross(builder: Any, a: Any, b: Any) -> Any:
-    rolled = builder.fsub(
-        builder.fmul(a, shuffle(builder, b, (1, 2, 0))), builder.fmul(shuffle(builder, a, (1, 2, 0)), b)
+    """A form with three shuffles exists, but its last has to wait for the products."""
+    ahead, behind = (1, 2, 0), (2, 0, 1)
+    return builder.fsub(
+        builder.fmul(shuffle(builder, a, ahead), shuffle(builder, b, behind)),
+        builder.fmul(shuffle(builder, a, behind), shuffle(builder, b, ahead)),
     )
-    return shuffle(builder, rolled, (1, 2, 0))
 
 
 def _select(builder: Any, comparison: str, a: Any, b: Any) -> Any:
