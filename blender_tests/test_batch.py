@@ -14,6 +14,7 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
+from drawbar.addon.formats.compressed import is_cut_short
 from drawbar.addon.batch import checkpoints
 from drawbar.addon.batch.assignments import parse_assignment, parse_variation
 from drawbar.addon.batch.overrides import apply_overrides
@@ -305,3 +306,15 @@ def test_a_sweep_of_seeds_runs_on_a_cluster_of_two_workers(drawbar, tmp_path):
     assert first["Energy final [J]"] != second["Energy final [J]"]
     drawbar("record", rig, "-o", tmp_path / "alone.csv", "--seed", 2, "--record", "energy")
     assert (tmp_path / second["csv"]).read_bytes() == (tmp_path / "alone.csv").read_bytes()
+
+
+def test_a_compressed_file_is_known_to_be_cut_wherever_it_ends(tmp_path):
+    whole, cut = tmp_path / "whole.blend", tmp_path / "cut.blend"
+    bpy.ops.wm.save_as_mainfile(filepath=str(whole), compress=True)
+    content = whole.read_bytes()
+    assert not is_cut_short(whole)
+    for end in (*range(40), *range(40, len(content), 997), *range(len(content) - 60, len(content))):
+        cut.write_bytes(content[:end])
+        assert is_cut_short(cut), end
+    cut.write_bytes(content[:100] + content[200:])
+    assert is_cut_short(cut)

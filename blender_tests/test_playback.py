@@ -4,6 +4,8 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
+from drawbar.addon.fingerprint import fingerprint
+from drawbar.addon.playback import player
 from mathutils import Matrix
 from pytest import approx
 from stage import (
@@ -457,3 +459,36 @@ def test_a_mirrored_rig_moves_as_its_mirror_image(mirror):
     arm.parent = joint.parent = root
     root.scale.x = mirror
     assert position_at(arm, 25) == approx((mirror * math.cos(0.5), 0, -math.sin(0.5)), abs=1e-3)
+
+
+def _set_mass(obj):
+    obj.drawbar.body.mass = 4
+
+
+def _set_one_lane(obj):
+    obj.drawbar.body.force[0] = 2
+
+
+def _move(obj):
+    obj.location.x += 1
+
+
+@pytest.mark.parametrize(("edit", "expected"), [(_set_mass, 0.5), (_set_one_lane, 0.5), (_move, 2)])
+def test_a_script_that_steps_through_a_large_rig_is_not_hashed_but_its_edits_count(scene, monkeypatch, edit, expected):
+    scene.use_gravity = False
+    objects = [empty(f"Body {index}", location=(0, index, 0)) for index in range(220)]
+    for obj in objects:
+        api.add_body(obj, mass=2).force = (4, 0, 0)
+    for frame in range(20, 23):
+        scene.frame_set(frame)
+    hashed = []
+    monkeypatch.setattr(player, "fingerprint", lambda scene: hashed.append(scene) or fingerprint(scene))
+    scene.frame_set(23)
+    scene.frame_set(24)
+    assert not hashed
+    edit(objects[0])
+    scene.frame_set(25)
+    assert [obj.matrix_world.translation.x for obj in objects[:2]] == approx([expected, 1])
+    hashed.clear()
+    scene.frame_set(10)
+    assert hashed

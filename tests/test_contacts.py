@@ -3,7 +3,7 @@ import math
 
 import numpy as np
 import pytest
-from drawbar.solver import Body, Box, Cylinder, Material, Motion, Plane, Sphere, TriangleMesh
+from drawbar.solver import Body, Box, Cylinder, Lock, Material, Motion, Plane, Sphere, TriangleMesh
 from pytest import approx
 from rigs import STEP, G, ball, box, floor, grid_mesh, kinetic_energy, record, run, turn
 from solids import GROUNDS, SHAPES, cube_mesh
@@ -242,3 +242,22 @@ def test_a_fast_body_passes_close_by_an_edge_untouched(shape, ledge, height):
     body = Body(shapes=[SHAPES[shape](0.2)], position=(1.101, 0, height), velocity=(0, 0, -20))
     simulation = run(0.2, Body(motion=Motion.STATIC, shapes=[ledge]), body, gravity=(0, 0, 0))
     assert simulation.body(body).velocity == approx((0, 0, -20))
+
+
+@pytest.mark.parametrize("degrees_over", [-1, 5])
+def test_a_machine_on_many_light_feet_holds_and_slides_as_friction_says(degrees_over):
+    slope = math.atan(0.5) + math.radians(degrees_over)
+    hull = Body(mass=5000, inertia=(4000, 4000, 8000), position=(0, 0, 0.3))
+    places = [(0.4 * (index % 8) - 1.4, 0.4 * (index // 8) - 1.4, 0.025) for index in range(64)]
+    feet = [box((0.3, 0.3, 0.05), mass=10, position=place) for place in places]
+    joints = [Lock(base=hull, body=foot, position=foot.position) for foot in feet]
+    gravity = (G * math.sin(slope), 0, -G * math.cos(slope))
+    simulation = run(1, hull, *feet, floor(), joints=joints, gravity=gravity)
+    places = record(simulation, 2, lambda: simulation.poses()[0, 0])
+    acceleration = max(0, G * (math.sin(slope) - 0.5 * math.cos(slope)))
+    fitted = np.polyfit(np.arange(len(places)) * STEP, places, 2)
+    assert 2 * fitted[0] == approx(acceleration, rel=1e-3, abs=1e-6)
+    # Such feet give by a fifth of a millimetre before their friction is in full.
+    assert places[0] == approx(acceleration * (1 + STEP) ** 2 / 2, rel=0.02, abs=5e-4)
+    assert np.ptp(places) < 1e-5 or degrees_over > 0
+    assert simulation.poses()[0, 2] == approx(0.3, abs=1e-4)

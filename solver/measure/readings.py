@@ -27,6 +27,8 @@ if TYPE_CHECKING:
     from ..simulation import Simulation
     from .probes import Probe
 
+# Times that differ by less than this share differ only by rounding.
+_SAME_TIME = 1e-12
 Gauge = Callable[[], Any]
 GaugeMaker = Callable[["Simulation", "Probe"], Gauge]
 # By the name of the `Simulation` method that gives its handle.
@@ -177,11 +179,13 @@ def _dated_velocity(simulation: Simulation, probe: Probe) -> Gauge:
 
 
 def _accelerations(rows: np.ndarray) -> np.ndarray:
-    if len(rows) < 2:
-        return np.zeros((len(rows), 3))
+    """The second half of a double step brings no newer velocity, and has the acceleration of the first."""
     changes = np.diff(rows, axis=0)
-    rates = changes[:, :3] / changes[:, 3:]
-    return np.concatenate([rates[:1], rates])
+    is_newer = changes[:, 3] > _SAME_TIME * np.abs(rows[1:, 3])
+    if not is_newer.any():
+        return np.zeros((len(rows), 3))
+    rates = changes[is_newer, :3] / changes[is_newer, 3:]
+    return rates[np.maximum(np.cumsum(np.append(False, is_newer)) - 1, 0)]
 
 
 def _euler_angles(orientations: np.ndarray) -> np.ndarray:
