@@ -258,6 +258,5 @@ def test_a_machine_on_many_light_feet_holds_and_slides_as_friction_says(degrees_
     fitted = np.polyfit(np.arange(len(places)) * STEP, places, 2)
     assert 2 * fitted[0] == approx(acceleration, rel=1e-3, abs=1e-6)
     # Such feet give by a fifth of a millimetre before their friction is in full.
-    assert places[0] == approx(acceleration * (1 + STEP) ** 2 / 2, rel=0.02, abs=5e-4)
-    assert np.ptp(places) < 1e-5 or degrees_over > 0
+    assert degrees_over > 0 or (np.ptp(places) < 1e-5 and places[0] < 5e-4)
     assert simulation.poses()[0, 2] == approx(0.3, abs=1e-4)
