@@ -55,7 +55,7 @@ def run(jumble):
 
 
 # Bodies as light as air in water, a rebound that drags a heavy body along, and tangled wires.
-HARD_SEEDS = {297, 1191, 1286, 1407, 907, 383, 570, 1826}
+HARD_SEEDS = {29, 297, 1191, 1286, 1407, 907, 383, 570, 1826}
 
 
 @pytest.mark.parametrize("seed", sorted({*range(int(os.environ.get("DRAWBAR_JUMBLES", "24"))), *HARD_SEEDS}))

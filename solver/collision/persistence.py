@@ -101,13 +101,21 @@ def is_stale(bodies: Array[Rigid], contact: Contact, a: Collider, b: Collider, c
     return True
 
 
+@helper
+def _arriving_velocity(body: Rigid, arm: Vec3, clock: Clock) -> Vec3:
+    """Without this substep's loads, which rows may cancel: water kicks a light body to hundreds of metres a second."""
+    if body.is_loaded and body.is_dynamic:
+        return add_scaled(body.last_velocity, clock.kick, clock.gravity) + cross(body.last_spin, arm)
+    return body.velocity + cross(body.spin, arm)
+
+
 # An impact takes two substeps: the first stops at the surface, the second leaves it. With approach
 # speed u now, acceleration a and gap d, the bodies meet at √(u² + 2ad), and a·h/2 later is the
 # middle of the leaving substep. Free flight then keeps the energy that restitution leaves.
 @helper
 def _rebound(contact: Contact, point: ContactPoint, a: Rigid, b: Rigid, clock: Clock) -> float:
     acceleration = dot(clock.gravity, point.normal) * (int(a.is_dynamic) - int(b.is_dynamic))
-    closing = a.velocity + cross(a.spin, point.arm_a) - b.velocity - cross(b.spin, point.arm_b)
+    closing = _arriving_velocity(a, point.arm_a, clock) - _arriving_velocity(b, point.arm_b, clock)
     approach = dot(closing, point.normal) - 0.5 * acceleration * clock.substep
     if approach < _BOUNCE_THRESHOLD * REFERENCE_GRAVITY * clock.substep:
         return 0.0
