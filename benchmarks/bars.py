@@ -51,7 +51,7 @@ TUNED: dict[str, dict[str, str]] = {
     "pile_10k": {"jolt": "", "rapier": ""},
     "tracked_vehicle": {"jolt": "substeps=4 slop=0.002", "blender": ""},
     # culverin cannot hold this many joints.
-    "ten_vehicles": {},
+    "ten_vehicles": {"blender": ""},
     "cube_pyramid": {"jolt": "slop=0.005", "rapier": "substeps=1"},
     "convex_on_mesh": {"jolt": "substeps=2 slop=0.005 scale=10", "rapier": ""},
 }

@@ -94,7 +94,9 @@ REASONS = {
     "few": lambda model: model.bodies.pop(),
     "joint": _with_joint,
     "kinematic": lambda model: model.bodies.append(box(motion=Motion.KINEMATIC, **FAR)),
-    "sensor": lambda model: model.bodies.append(Body(motion=Motion.STATIC, shapes=[Box(size=(1, 1, 1), is_sensor=True)], **FAR)),
+    "sensor": lambda model: model.bodies.append(
+        Body(motion=Motion.STATIC, shapes=[Box(size=(1, 1, 1), is_sensor=True)], **FAR)
+    ),
     "bullet": lambda model: model.bodies.append(ball(velocity=(-30, 0, 0), **FAR)),
     "top": lambda model: model.bodies.append(ball(angular_velocity=(0, 0, 150), **FAR)),
 }

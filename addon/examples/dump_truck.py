@@ -22,7 +22,7 @@ from .rams import Ram
 from .workshop import Example, Workshop, add_box
 
 _RAM = Ram(bore=0.2, rod=0.12, closed=1.9, stroke=1.4, pressure=21e6, max_speed=0.5)
-_ROCK_COUNT, _ROCKS_PER_SECOND, _ROCK_RADIUS = 240, 36, 0.21
+_ROCK_COUNT, _ROCKS_PER_SECOND, _ROCK_RADIUS = 240, 42, 0.2
 _ROCK_COLORS = ((0.3, 0.28, 0.26), (0.2, 0.19, 0.19), (0.36, 0.29, 0.22), (0.4, 0.39, 0.37))
 _BELT_HEAD, _BELT_SLOPE, _BELT_SPEED = (0.5, 1.1, 3.2), math.radians(11), 2.2
 # By the second. The truck creeps forward under the belt to spread its load, and again to draw out the heap.
