@@ -14,11 +14,11 @@ import bpy
 import numpy as np
 import pytest
 from drawbar import api
-from drawbar.addon.formats.compressed import is_cut_short
 from drawbar.addon.batch import checkpoints
 from drawbar.addon.batch.assignments import parse_assignment, parse_variation
 from drawbar.addon.batch.overrides import apply_overrides
 from drawbar.addon.cli import execute
+from drawbar.addon.formats.compressed import is_cut_short
 from drawbar.addon.playback.frame_cache import FrameCache
 from drawbar.addon.playback.player import player_of
 from drawbar.addon.plots.columns import read_columns
