@@ -19,7 +19,7 @@ _SLOP = 4e-4
 _PUSH_SHARE = 0.4
 _PUSH_SIZES_PER_SECOND = 10.0
 # Fetching fewer bodies ahead costs more than it saves.
-_BODIES_IN_CACHE = 20_000
+_MOTIONS_IN_CACHE, _MOBILITIES_IN_CACHE = 20_000, 5000
 _TINY = Pack.of([1e-100] * WIDTH)
 
 
@@ -140,10 +140,11 @@ def fetch_batches(
         index = plan.lanes[(batch + 1) * LANES_PER_BATCH + LINKS + lane]
         if index < 0:
             break
-        for side in (links[index].body_a, links[index].body_b):
-            prefetch(bodies[side], "velocity")
-            prefetch(bodies[side], "inverse_mass")
-            prefetch(bodies[side], "inverse_inertia_z")
+        if len(bodies) > _MOBILITIES_IN_CACHE:
+            for side in (links[index].body_a, links[index].body_b):
+                prefetch(bodies[side], "velocity")
+                prefetch(bodies[side], "inverse_mass")
+                prefetch(bodies[side], "inverse_inertia_z")
         for place in range(links[index].point_count):
             prefetch(points[links[index].first_point + place], "normal")
             prefetch(points[links[index].first_point + place], "normal_force")
@@ -202,7 +203,7 @@ def _relax(pack: PointPack, relative: Pack3) -> Pack3:
 @helper
 def fetch_motion(bodies: Array[Rigid], plan: Plan, batch: int) -> None:
     first = batch * LANES_PER_BATCH
-    for place in range(first + READ_A, first + READ_B + WIDTH if len(bodies) > _BODIES_IN_CACHE else 0):
+    for place in range(first + READ_A, first + READ_B + WIDTH if len(bodies) > _MOTIONS_IN_CACHE else 0):
         prefetch(bodies[max(plan.lanes[place], 0)], "velocity")
 
 
