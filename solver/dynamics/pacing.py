@@ -32,7 +32,7 @@ class Pacer:
         self.pace["substeps"] = 1
         # Substeps are halved and doubled.
         self.max_substeps = 1 << (int(max_substeps).bit_length() - 1)
-        # Fields by name would cost a small scene a tenth of its step.
+        # Every step reads and writes these, and numpy is slow to find a field by its name.
         self._fields: Any = self.pace.view(int).data
 
     @property
